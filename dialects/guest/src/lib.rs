@@ -1,0 +1,5 @@
+//! Containers, the decoder and the disassembler of relane.
+
+mod program;
+
+pub use program::Program;

@@ -1,0 +1,185 @@
+//! Ops, regions and values.
+
+use crate::{Kernel, OpId, Term, Type};
+use id_arena::{Arena, ArenaBehavior};
+use smallvec::SmallVec;
+use std::ops::{Index, IndexMut};
+use std::sync::Arc;
+
+/// A kernel at any stage.
+#[derive(Clone, Debug, Default)]
+pub struct Module {
+    pub kernel: Kernel,
+    pub function: Function,
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    ops: Arena<Op, OpRef>,
+    regions: Arena<Region, RegionRef>,
+    values: Arena<Type, Value>,
+    pub body: RegionRef,
+    /// The decoded fields of guest instructions.
+    pub instructions: Vec<Instruction>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Instruction {
+    /// The size in bytes.
+    pub size: u32,
+    /// A term for each `ParamKind::Field` of the op.
+    pub fields: Arc<[Term]>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Op {
+    pub id: OpId,
+    /// The attributes, packed as the op's definition says. A constant keeps its bits here.
+    pub attributes: u64,
+    pub operands: Values,
+    pub results: Values,
+    pub regions: SmallVec<[RegionRef; 2]>,
+    /// The guest instruction that this came from.
+    pub address: u32,
+}
+
+/// One block with its arguments. Control flow is structured, so a region never needs a second.
+/// Every region but the function's body ends with `gpu.yield`.
+#[derive(Clone, Debug, Default)]
+pub struct Region {
+    pub arguments: Values,
+    pub ops: Vec<OpRef>,
+}
+
+pub type Values = SmallVec<[Value; 4]>;
+
+/// Four-byte ids, without id-arena's global counter.
+macro_rules! arena_id {
+    ($name:ident, $field:ident, $item:ty) => {
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(pub u32);
+
+        impl $name {
+            pub const fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+
+        impl ArenaBehavior for $name {
+            type Id = Self;
+
+            fn new_id(_arena: u32, index: usize) -> Self {
+                Self(index as u32)
+            }
+
+            fn index(id: Self) -> usize {
+                id.index()
+            }
+
+            fn arena_id(_: Self) -> u32 {
+                0
+            }
+
+            fn new_arena_id() -> u32 {
+                0
+            }
+        }
+
+        impl Index<$name> for Function {
+            type Output = $item;
+
+            fn index(&self, id: $name) -> &$item {
+                &self.$field[id]
+            }
+        }
+
+        impl IndexMut<$name> for Function {
+            fn index_mut(&mut self, id: $name) -> &mut $item {
+                &mut self.$field[id]
+            }
+        }
+    };
+}
+
+arena_id!(OpRef, ops, Op);
+arena_id!(RegionRef, regions, Region);
+arena_id!(Value, values, Type);
+
+/// How deeply regions may nest. Passes recurse over regions, so whatever builds them checks this.
+pub const MAX_NESTING: usize = 200;
+
+impl Op {
+    /// An op without results or regions.
+    pub fn new(id: OpId, attributes: u64, operands: &[Value], address: u32) -> Self {
+        let operands = Values::from_slice(operands);
+        Self { id, attributes, operands, results: Values::new(), regions: SmallVec::new(), address }
+    }
+}
+
+impl Default for Function {
+    fn default() -> Self {
+        let mut regions = Arena::new();
+        let body = regions.alloc(Region::default());
+        Self { ops: Arena::new(), regions, values: Arena::new(), body, instructions: Vec::new() }
+    }
+}
+
+impl Function {
+    pub fn new_value(&mut self, ty: Type) -> Value {
+        self.values.alloc(ty)
+    }
+
+    pub fn new_region(&mut self) -> RegionRef {
+        self.regions.alloc(Region::default())
+    }
+
+    /// Makes an op that is in no region yet.
+    pub fn new_op(&mut self, op: Op) -> OpRef {
+        self.ops.alloc(op)
+    }
+
+    pub fn append(&mut self, region: RegionRef, op: Op) -> OpRef {
+        let op = self.new_op(op);
+        self[region].ops.push(op);
+        op
+    }
+
+    /// A bound on `Value::index`.
+    pub fn value_count(&self) -> usize {
+        self.values.len()
+    }
+
+    /// A bound on `OpRef::index`.
+    pub fn op_count(&self) -> usize {
+        self.ops.len()
+    }
+
+    /// The `gpu.yield` that ends a nested region.
+    pub fn terminator(&self, region: RegionRef) -> OpRef {
+        *self[region].ops.last().expect("a nested region ends with a yield")
+    }
+
+    /// What a nested region yields.
+    pub fn yielded(&self, region: RegionRef) -> &[Value] {
+        &self[self.terminator(region)].operands
+    }
+
+    /// Every op in a region and those nested in it, in the order of the text.
+    pub fn walk(&self, region: RegionRef) -> impl Iterator<Item = OpRef> {
+        let mut stack: SmallVec<[_; 8]> = smallvec::smallvec![self[region].ops.iter()];
+        std::iter::from_fn(move || {
+            loop {
+                if let Some(&op) = stack.last_mut()?.next() {
+                    stack.extend(self[op].regions.iter().rev().map(|&nested| self[nested].ops.iter()));
+                    return Some(op);
+                }
+                stack.pop();
+            }
+        })
+    }
+
+    /// Every op of the function, in the order of the text.
+    pub fn ops(&self) -> impl Iterator<Item = &Op> {
+        self.walk(self.body).map(|op| &self[op])
+    }
+}

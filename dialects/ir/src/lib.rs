@@ -1,0 +1,26 @@
+//! The IR of relane, and the semantics of its primitives.
+//!
+//! The model is MLIR's: ops with typed SSA operands and results, attributes, and nested regions. Its rules:
+//!
+//! - A [`Registry`] defines every op. It is compiled from spec files; this crate knows only the [`Primitive`]s.
+//! - At the guest's stage the body is a list of instructions, each with its address, and there are no values.
+//! - Later, control flow is structured: `gpu.branch` has two regions and `gpu.repeat` one, each a single block that
+//!   ends with `gpu.yield`. A value is visible after its definition, in its region and those nested there.
+//! - Only those two ops have several results.
+//! - An effect may have one operand more than it declares: a boolean, the lanes where it happens. Elsewhere its
+//!   result is unspecified.
+
+mod function;
+mod kernel;
+mod primitive;
+mod registry;
+pub mod softfloat;
+mod term;
+mod types;
+
+pub use function::*;
+pub use kernel::*;
+pub use primitive::{Arithmetic, Primitive};
+pub use registry::*;
+pub use term::{Callee, Symbol, Term};
+pub use types::{Role, Scalar, Shape, Type};

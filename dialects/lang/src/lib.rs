@@ -1,0 +1,1 @@
+//! The spec language of relane: its compiler and its evaluator.

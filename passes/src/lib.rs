@@ -1,0 +1,1 @@
+//! The passes of relane: structuring, SSA, lane mapping and resources.

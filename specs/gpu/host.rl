@@ -1,0 +1,69 @@
+// What a profile says of a host. A key that a profile leaves out has the value here.
+dialect gpu;
+
+/// The lanes in a subgroup; 1 for a host without subgroups.
+setting host.subgroup_size = 1;
+setting host.subgroup_ballot = false;
+setting host.subgroup_shuffle = false;
+setting host.subgroup_arithmetic = false;
+/// Lanes that part are promised to meet again at the end of the construct.
+setting host.maximal_reconvergence = false;
+
+setting host.workgroup_invocations = 1024;
+setting host.shared_bytes = 16384;
+setting host.push_constant_bytes = 128;
+
+// Arithmetic on a type. 64-bit integers are required, since addresses need them.
+setting host.int8 = false;
+setting host.int16 = false;
+setting host.float16 = false;
+setting host.float64 = false;
+
+/// Global memory can be accessed by bytes and by 16-bit words.
+setting host.narrow_storage = false;
+/// Shared memory can be viewed as arrays of several types, 8- and 16-bit ones included.
+setting host.shared_aliasing = false;
+setting host.atomic_int64 = false;
+setting host.shared_atomic_int64 = false;
+setting host.atomic_f32_add = false;
+setting host.shared_atomic_f32_add = false;
+
+// Float modes that a module may ask for. It asks for each that is true here, for the types that it uses.
+setting host.f16_denormal_mode = false;
+setting host.f32_denormal_mode = false;
+setting host.f64_denormal_mode = false;
+/// The mode that keeps signed zeros, infinities and NaNs.
+setting host.f16_special_mode = false;
+setting host.f32_special_mode = false;
+setting host.f64_special_mode = false;
+/// The mode that rounds to nearest even.
+setting host.f16_nearest_mode = false;
+setting host.f32_nearest_mode = false;
+setting host.f64_nearest_mode = false;
+
+// What arithmetic does under those modes.
+
+/// Denormal operands and results are kept, in conversions too.
+setting host.f16_denormals = false;
+setting host.f32_denormals = false;
+setting host.f64_denormals = false;
+/// A fused multiply-add rounds once.
+setting host.f16_fused = false;
+setting host.f32_fused = false;
+setting host.f64_fused = false;
+/// `f32` converts to `f16` by rounding to nearest even.
+setting host.f16_converts_nearest = false;
+/// In `f32`, `1 / x` and the square root are within 1 ULP of the true value, and the inverse square root within 2.
+setting host.accurate_reciprocal = false;
+setting host.accurate_sqrt = false;
+setting host.accurate_rsqrt = false;
+/// In `f32`, `exp2` is within 2 ULP; `log2` within 2^-22 on [0.5, 2] and 2 ULP elsewhere.
+setting host.accurate_exp_log = false;
+/// In `f32`, sine and cosine are within 2^-21 on [-π, π].
+setting host.accurate_sin_cos = false;
+
+/// Cooperative multiplies, each `(m, n, k, factor type, sum type, a is signed, b is signed)`.
+setting host.matrix_multiplies = [];
+/// Measured layouts, each `(matrix type, lanes, elements)`. `lanes` has the `(row, column)` that each bit of the
+/// lane's index adds, and `elements` the `(row, column)` of each of lane 0's elements.
+setting host.matrix_layouts = [];

@@ -1,0 +1,1 @@
+//! The built-in dialects, rules and host profiles of relane.

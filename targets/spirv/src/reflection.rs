@@ -1,0 +1,34 @@
+//! What a caller must provide to run a module.
+
+use serde::Serialize;
+
+/// A module has one compute entry point and no descriptors. Everything arrives in push constants, and guest
+/// pointers are buffer device addresses. The launch's grid is the dispatch's.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Reflection {
+    pub entry_point: String,
+    /// The invocations in a workgroup, all along x. Without a launch there is none: specialisation constants
+    /// 0 to 2 are then the guest's workgroup size, and 3 the shared memory that the launch adds.
+    pub invocations: Option<u32>,
+    /// If set, the pipeline must have full subgroups of this size.
+    pub subgroup_size: Option<u32>,
+    pub push_constant_bytes: u32,
+    /// Whether the push constants start with the address of a buffer of the arguments, in place of the arguments.
+    pub arguments_in_buffer: bool,
+    /// Where the push constants hold the address of the kernel's data, if it has any.
+    pub data_address_offset: Option<u32>,
+    pub spill: Option<Spill>,
+    pub capabilities: Vec<String>,
+    pub extensions: Vec<String>,
+    /// What the translation really gave up.
+    pub relaxations: Vec<String>,
+}
+
+/// A buffer that stands in for shared memory which the host lacks. Its contents at launch do not matter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Spill {
+    /// Where the push constants hold its address.
+    pub address_offset: u32,
+    /// Without a launch, the launch's shared memory adds to this, and the sum is rounded up to 16.
+    pub bytes_per_workgroup: u32,
+}

@@ -1,0 +1,1 @@
+//! Translates GPU machine code through declarative rules.
