@@ -1,0 +1,101 @@
+// NVIDIA's machine code from Ampere on: its registers, and the operands that instructions share.
+dialect sass;
+
+guest architectures [sm_86 = 86, sm_90 = 90] wave 32 size 16 opcode inst[0..12];
+
+registers R: u32[255];
+registers P: bool[7];
+// Uniform registers hold one value in all lanes that can read it, so each lane may as well have its own.
+registers UR: u32[63];
+registers UP: bool[7];
+/// The lanes that the last warp synchronisation named. Collective instructions see no others.
+registers MEMBERS: u32[1] = 0xffffffff;
+
+fn hopper() = kernel.architecture >= 90;
+
+/// A value of type `t` from its 32-bit words, and back. A narrow value lies in the low bits of one word.
+fn from_words(words, t) =
+    if count(t) > 1 { pack(words) }
+    else if width(t) == 64 { join(words[0], words[1]) as t }
+    else { uint(width(t))(words[0]) as t };
+fn to_words(value) =
+    if count(value) > 1 { parts(value) }
+    else if width(value) == 64 { [low(bits(value)), high(bits(value))] }
+    else { [u32(bits(value))] };
+fn word_count(t) = (width(t) + 31) / 32;
+
+// Every source has `read(t)` and every destination `write(value)`. A wide type takes consecutive registers.
+
+operand reg(index) {
+    fn text() = if index == 255 { "RZ" } else { "R{index}" };
+    fn read(t = u32) = from_words(for i in 0..word_count(t) { if index == 255 { u32(0) } else { R[index + i] } }, t);
+    fn write(value) {
+        let words = to_words(value);
+        if index != 255 { for i in 0..count(words) { R[index + i] = words[i]; } }
+    }
+}
+
+operand ureg(index) {
+    fn text() = if index == 63 { "URZ" } else { "UR{index}" };
+    fn read(t = u32) = from_words(for i in 0..word_count(t) { if index == 63 { u32(0) } else { UR[index + i] } }, t);
+    fn write(value) {
+        let words = to_words(value);
+        if index != 63 { for i in 0..count(words) { UR[index + i] = words[i]; } }
+    }
+}
+
+operand pred(index, uniform, negated) {
+    fn text() = "{negated:!}{uniform:U}P" ++ if index == 7 { "T" } else { "{index}" };
+    fn is_true() = index == 7 && !negated;
+    fn read() = (if index == 7 { true } else if uniform { UP[index] } else { P[index] }) != negated;
+    fn write(value) { if index != 7 { if uniform { UP[index] = value; } else { P[index] = value; } } }
+}
+
+operand immediate(word) {
+    fn text() = hex(word);
+    fn read(t = u32) = from_words([u32(word), u32(0)], t);
+}
+
+operand banked(bank, offset) {
+    fn text() = "c[{hex(bank)}][{hex(offset)}]";
+    fn read(t = u32) = from_words(for i in 0..word_count(t) { constant_word(bank, offset + 4 * i) }, t);
+}
+
+fn reg_at(at) = reg(inst[at..at + 8]);
+fn ureg_at(at) = ureg(inst[at..at + 6]);
+/// A predicate that is read has a bit after it that negates it.
+fn pred_at(at, uniform = false) = pred(inst[at..at + 3], uniform, inst[at + 3]);
+fn pred_dest_at(at, uniform = false) = pred(inst[at..at + 3], uniform, false);
+fn dest() = reg_at(16);
+
+// An arithmetic instruction has up to three sources. The first is a register. Bits 9 to 11 give the form: what
+// the wide slot at bit 32 holds, and whether it is the second source or the third. The other lies at bit 64.
+
+fn form() = inst[9..12];
+/// The opcodes of an instruction in these forms.
+fn forms(opcode, list) = for form in list { form << 9 | opcode };
+const WIDE_SECOND = [1, 4, 5, 6];
+const ALL_FORMS = [1, 2, 3, 4, 5, 6, 7];
+
+fn wide_is_third() = form() in [2, 3, 7];
+fn wide_is_immediate() = form() in [2, 4];
+fn wide_source() = match form() {
+    1 => reg_at(32),
+    2 | 4 => immediate(inst[32..64]),
+    3 | 5 => banked(inst[54..59], signed(inst[38..54], 16)),
+    6 | 7 => if inst[91] { ureg_at(32) } else { fail("a uniform source lacks its flag") },
+};
+fn source_a() = reg_at(24);
+fn source_b() = if wide_is_third() { reg_at(64) } else { wide_source() };
+fn source_c() = if wide_is_third() { wide_source() } else { reg_at(64) };
+
+fn guard_text(guard) = if guard.is_true() { "" } else { "@{guard} " };
+
+/// The top bits only tell the hardware when it may issue the instruction.
+format guarded(guard = pred_at(12), _schedule = inst[105..128])
+    syntax "{guard_text(guard)}{body}"
+    means if guard.read() { body };
+
+format uniform(guard = pred_at(12, true), _schedule = inst[105..128])
+    syntax "{guard_text(guard)}{body}"
+    means if guard.read() { body };
