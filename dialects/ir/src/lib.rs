@@ -16,11 +16,15 @@ mod primitive;
 mod registry;
 pub mod softfloat;
 mod term;
+mod text;
 mod types;
+mod verify;
 
 pub use function::*;
 pub use kernel::*;
 pub use primitive::{Arithmetic, Primitive};
 pub use registry::*;
 pub use term::{Callee, Symbol, Term};
+pub use text::{ParseError, parse, print};
 pub use types::{Role, Scalar, Shape, Type};
+pub use verify::{VerifyError, verify};

@@ -195,6 +195,12 @@ impl Type {
     pub const fn from_bits(bits: u64) -> Self {
         Self(bits as u32)
     }
+
+    /// Whether `from_bits` was given the bits of a type.
+    pub(crate) fn is_valid(self) -> bool {
+        let has_role = self.0 >> 4 & 7 != 3 || (self.0 as usize >> 23) < Role::ALL.len();
+        (self.0 as usize & 15) < Scalar::ALL.len() && has_role && Self::new(self.scalar(), self.shape()) == self
+    }
 }
 
 /// As specs write it.

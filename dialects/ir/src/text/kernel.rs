@@ -1,0 +1,155 @@
+//! A `Kernel` as the attributes of the outermost op.
+
+use super::syntax::{Attribute, Dictionary, integer, quoted};
+use super::term::{print_term, read_term};
+use super::{KERNEL, Result, VERSION, commas, fault};
+use crate::{Data, Kernel, LaneMapping, LaunchShape, Parameter, Registry, Term};
+
+/// For a text that states none.
+const WAVE_SIZE: u32 = 32;
+
+/// Each attribute that is not at its default, as `name = value`.
+pub fn print_kernel(registry: &Registry, kernel: &Kernel) -> Vec<String> {
+    let Kernel {
+        name,
+        architecture,
+        wave_size,
+        parameters,
+        shared_bytes,
+        local_bytes,
+        max_threads,
+        required_block,
+        data: Data { bytes, pointers },
+        functions,
+        indirect_targets,
+        properties,
+        shape,
+        mapping,
+    } = kernel;
+    let text = |text: &str| (!text.is_empty()).then(|| quoted(text));
+    let count = |count: u32| (count != 0).then(|| count.to_string());
+    let list = |items: String| (!items.is_empty()).then(|| format!("[{items}]"));
+    let addresses = |addresses: &[u32]| commas(addresses.iter().map(|address| format!("{address:#x}")));
+
+    let parameters = parameters.iter().map(|Parameter { offset, size }| format!("[{offset}, {size}]"));
+    let bytes: String = bytes.iter().map(|byte| format!("{byte:02x}")).collect();
+    let targets = indirect_targets.iter().map(|(from, targets)| format!("[{from:#x}, [{}]]", addresses(targets)));
+    let properties = commas(properties.iter().map(|(name, term)| format!("{name} = {}", print_term(registry, term))));
+    let shape = shape.map(|LaunchShape { block, dynamic_shared_bytes }| {
+        format!("{{block = {block:?}, dynamic_shared_bytes = {dynamic_shared_bytes}}}")
+    });
+    let mapping = mapping.map(|LaneMapping { threads, invocations, uses_subgroups }| {
+        format!("{{threads = {threads}, invocations = {invocations}, uses_subgroups = {uses_subgroups}}}")
+    });
+    let entries = [
+        ("version", count(VERSION)),
+        ("name", text(name)),
+        ("architecture", text(architecture)),
+        ("wave_size", (*wave_size != WAVE_SIZE).then(|| wave_size.to_string())),
+        ("parameters", list(commas(parameters))),
+        ("shared_bytes", count(*shared_bytes)),
+        ("local_bytes", count(*local_bytes)),
+        ("max_threads", max_threads.map(|threads| threads.to_string())),
+        ("required_block", required_block.map(|block| format!("{block:?}"))),
+        ("data", text(&bytes)),
+        ("data_pointers", list(addresses(pointers))),
+        ("functions", list(addresses(functions))),
+        ("indirect_targets", list(commas(targets))),
+        ("properties", (!properties.is_empty()).then(|| format!("{{{properties}}}"))),
+        ("shape", shape),
+        ("mapping", mapping),
+    ];
+    entries.into_iter().filter_map(|(key, value)| Some(format!("{key} = {}", value?))).collect()
+}
+
+pub fn read_kernel(registry: &Registry, mut entries: Dictionary, at: usize) -> Result<Kernel> {
+    let all = &mut entries;
+    match optional(all, "version", number)? {
+        Some(VERSION) => {}
+        Some(other) => return fault(at, format!("the text has version {other}, and only {VERSION} can be read")),
+        None => return fault(at, format!("`{KERNEL}` lacks `version = {VERSION}`")),
+    }
+    let text = |text: Attribute| text.text().map(str::to_owned);
+    let kernel = Kernel {
+        name: or_default(all, "name", text)?,
+        architecture: or_default(all, "architecture", text)?,
+        wave_size: optional(all, "wave_size", number)?.unwrap_or(WAVE_SIZE),
+        parameters: or_default(all, "parameters", |list| list.list()?.iter().map(parameter).collect())?,
+        shared_bytes: or_default(all, "shared_bytes", number)?,
+        local_bytes: or_default(all, "local_bytes", number)?,
+        max_threads: optional(all, "max_threads", number)?,
+        required_block: optional(all, "required_block", block)?,
+        data: Data {
+            bytes: or_default(all, "data", bytes)?,
+            pointers: or_default(all, "data_pointers", |list| numbers(&list))?,
+        },
+        functions: or_default(all, "functions", |list| numbers(&list))?,
+        indirect_targets: or_default(all, "indirect_targets", |list| list.list()?.iter().map(targets).collect())?,
+        properties: or_default(all, "properties", |properties| {
+            let entries = properties.dictionary()?.entries;
+            entries.iter().map(|(name, value)| Ok((name.text.to_owned(), read_term(registry, value)?))).collect()
+        })?,
+        shape: optional(all, "shape", shape)?,
+        mapping: optional(all, "mapping", |attribute| mapping(registry, attribute))?,
+    };
+    entries.finish(KERNEL)?;
+    Ok(kernel)
+}
+
+fn optional<T>(entries: &mut Dictionary, key: &str, read: impl Fn(Attribute) -> Result<T>) -> Result<Option<T>> {
+    entries.take(key).map(read).transpose()
+}
+
+fn or_default<T: Default>(entries: &mut Dictionary, key: &str, read: impl Fn(Attribute) -> Result<T>) -> Result<T> {
+    optional(entries, key, read).map(Option::unwrap_or_default)
+}
+
+fn number(attribute: Attribute) -> Result<u32> {
+    attribute.integer()
+}
+
+fn numbers(attribute: &Attribute) -> Result<Vec<u32>> {
+    attribute.list()?.iter().map(Attribute::integer).collect()
+}
+
+fn block(attribute: Attribute) -> Result<[u32; 3]> {
+    let [x, y, z] = attribute.tuple()?;
+    Ok([x.integer()?, y.integer()?, z.integer()?])
+}
+
+fn parameter(attribute: &Attribute) -> Result<Parameter> {
+    let [offset, size] = attribute.tuple()?;
+    Ok(Parameter { offset: offset.integer()?, size: size.integer()? })
+}
+
+fn targets(attribute: &Attribute) -> Result<(u32, Vec<u32>)> {
+    let [from, targets] = attribute.tuple()?;
+    Ok((from.integer()?, numbers(targets)?))
+}
+
+fn bytes(attribute: Attribute) -> Result<Vec<u8>> {
+    let digits = attribute.text()?;
+    let byte = |at| integer(&format!("0x{}", digits.get(at..at + 2)?)).map(|byte| byte as u8);
+    let bytes: Option<_> = (0..digits.len()).step_by(2).map(byte).collect();
+    bytes.map_or_else(|| attribute.expected("two hexadecimal digits for each byte"), Ok)
+}
+
+fn shape(attribute: Attribute) -> Result<LaunchShape> {
+    let mut entries = attribute.dictionary()?;
+    let block = or_default(&mut entries, "block", block)?;
+    let dynamic_shared_bytes = or_default(&mut entries, "dynamic_shared_bytes", number)?;
+    entries.finish("shape")?;
+    Ok(LaunchShape { block, dynamic_shared_bytes })
+}
+
+fn mapping(registry: &Registry, attribute: Attribute) -> Result<LaneMapping> {
+    let mut entries = attribute.dictionary()?;
+    let threads = or_default(&mut entries, "threads", number)?;
+    let invocations = or_default(&mut entries, "invocations", number)?;
+    let uses_subgroups = or_default(&mut entries, "uses_subgroups", |flag| match read_term(registry, &flag)? {
+        Term::Bool(flag) => Ok(flag),
+        _ => flag.expected("`true` or `false`"),
+    })?;
+    entries.finish("mapping")?;
+    Ok(LaneMapping { threads, invocations, uses_subgroups })
+}
