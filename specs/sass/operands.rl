@@ -1,7 +1,7 @@
 // NVIDIA's machine code from Ampere on: its registers, and the operands that instructions share.
 dialect sass;
 
-guest architectures [sm_86 = 86, sm_90 = 90] wave 32 size 16 opcode inst[0..12];
+guest architectures [sm_80 = 80, sm_86 = 86, sm_87 = 87, sm_89 = 89, sm_90 = 90] wave 32 size 16 opcode inst[0..12];
 
 registers R: u32[255];
 registers P: bool[7];

@@ -23,7 +23,9 @@ pub struct Kernel {
     pub data: Data,
     /// Where functions start. A call to any other address is a jump.
     pub functions: Vec<u32>,
-    /// Where the indirect jump or call at each address may go.
+    /// The functions whose address the program takes: where an indirect call may go.
+    pub address_taken: Vec<u32>,
+    /// Where the indirect jump at each address may go.
     pub indirect_targets: BTreeMap<u32, Vec<u32>>,
     /// Values for the guest's own `kernel.*` settings, by the name after the dot.
     pub properties: BTreeMap<String, Term>,
