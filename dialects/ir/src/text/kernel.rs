@@ -21,6 +21,7 @@ pub fn print_kernel(registry: &Registry, kernel: &Kernel) -> Vec<String> {
         required_block,
         data: Data { bytes, pointers },
         functions,
+        address_taken,
         indirect_targets,
         properties,
         shape,
@@ -54,6 +55,7 @@ pub fn print_kernel(registry: &Registry, kernel: &Kernel) -> Vec<String> {
         ("data", text(&bytes)),
         ("data_pointers", list(addresses(pointers))),
         ("functions", list(addresses(functions))),
+        ("address_taken", list(addresses(address_taken))),
         ("indirect_targets", list(commas(targets))),
         ("properties", (!properties.is_empty()).then(|| format!("{{{properties}}}"))),
         ("shape", shape),
@@ -84,6 +86,7 @@ pub fn read_kernel(registry: &Registry, mut entries: Dictionary, at: usize) -> R
             pointers: or_default(all, "data_pointers", |list| numbers(&list))?,
         },
         functions: or_default(all, "functions", |list| numbers(&list))?,
+        address_taken: or_default(all, "address_taken", |list| numbers(&list))?,
         indirect_targets: or_default(all, "indirect_targets", |list| list.list()?.iter().map(targets).collect())?,
         properties: or_default(all, "properties", |properties| {
             let entries = properties.dictionary()?.entries;
