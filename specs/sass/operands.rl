@@ -47,19 +47,46 @@ operand ureg(index) {
 operand pred(index, uniform, negated) {
     fn text() = "{negated:!}{uniform:U}P" ++ if index == 7 { "T" } else { "{index}" };
     fn is_true() = index == 7 && !negated;
-    fn read() = (if index == 7 { true } else if uniform { UP[index] } else { P[index] }) != negated;
+    /// For the places where the vendor's syntax leaves out a `PT`.
+    fn with_comma() = if index == 7 && !negated { "" } else { "{pred(index, uniform, negated)}, " };
+    fn read() {
+        let value = if index == 7 { true } else if uniform { UP[index] } else { P[index] };
+        if negated { !value } else { value }
+    }
     fn write(value) { if index != 7 { if uniform { UP[index] = value; } else { P[index] = value; } } }
 }
 
 operand immediate(word) {
     fn text() = hex(word);
-    fn read(t = u32) = from_words([u32(word), u32(0)], t);
+    fn signed_text() = hex(signed(word, 32));
+    fn read(t = u32) = from_words([relocated(word), u32(0)], t);
 }
+
+fn signed_text(source) = "{source}";
+
+fn relocated(word) =
+    if address() in kernel.data_lows { low(data_address() + word) }
+    else if address() in kernel.data_highs { high(data_address() + word) }
+    else { u32(word) };
 
 operand banked(bank, offset) {
     fn text() = "c[{hex(bank)}][{hex(offset)}]";
     fn read(t = u32) = from_words(for i in 0..word_count(t) { constant_word(bank, offset + 4 * i) }, t);
 }
+
+/// A register that the hardware is told to keep at hand for the next instruction. Only its text differs.
+operand reused(source) {
+    fn text() = "{source}.reuse";
+    fn bare() = source;
+    fn hint() = ".reuse";
+    fn read(t = u32) = source.read(t);
+}
+
+/// A source's text in two parts, for syntax that goes between them, as in `|R4|.reuse`.
+fn bare(source) = source;
+fn hint(source) = "";
+/// `position` counts the instruction's sources from 0. The hint is void unless the next instruction is this warp's.
+fn reusable(source, position) = if inst[122 + position] && inst[109] { reused(source) } else { source };
 
 fn reg_at(at) = reg(inst[at..at + 8]);
 fn ureg_at(at) = ureg(inst[at..at + 6]);
@@ -85,9 +112,9 @@ fn wide_source() = match form() {
     3 | 5 => banked(inst[54..59], signed(inst[38..54], 16)),
     6 | 7 => if inst[91] { ureg_at(32) } else { fail("a uniform source lacks its flag") },
 };
-fn source_a() = reg_at(24);
-fn source_b() = if wide_is_third() { reg_at(64) } else { wide_source() };
-fn source_c() = if wide_is_third() { wide_source() } else { reg_at(64) };
+fn source_a() = reusable(reg_at(24), 0);
+fn source_b() = reusable(if wide_is_third() { reg_at(64) } else { wide_source() }, 1);
+fn source_c() = reusable(if wide_is_third() { wide_source() } else { reg_at(64) }, 2);
 
 fn guard_text(guard) = if guard.is_true() { "" } else { "@{guard} " };
 
@@ -99,3 +126,30 @@ format guarded(guard = pred_at(12), _schedule = inst[105..128])
 format uniform(guard = pred_at(12, true), _schedule = inst[105..128])
     syntax "{guard_text(guard)}{body}"
     means if guard.read() { body };
+
+// Most integer instructions have a twin that works on uniform registers. Its opcode has bit 7 set and its name starts
+// with U, and the rest of its encoding is the same.
+
+fn is_twin() = inst[7];
+/// The opcodes of an instruction in these forms, and of its twin in those that have no constant or uniform source.
+fn twin_forms(opcode, twin, list) =
+    forms(opcode, list) ++ flatten(for form in list { if form in [1, 2, 4] { forms(twin, [form]) } else { [] } });
+
+fn twin_dest() = if is_twin() { ureg_at(16) } else { dest() };
+fn twin_pred_at(at) = pred_at(at, is_twin());
+fn twin_pred_dest_at(at) = pred_dest_at(at, is_twin());
+
+fn uniform_wide_source() =
+    if !inst[91] { fail("a uniform instruction lacks its flag") }
+    else if wide_is_immediate() { wide_source() }
+    else { ureg_at(32) };
+fn twin_a() = if is_twin() { ureg_at(24) } else { source_a() };
+fn twin_b() = if !is_twin() { source_b() } else if wide_is_third() { ureg_at(64) } else { uniform_wide_source() };
+fn twin_c() = if !is_twin() { source_c() } else if wide_is_third() { uniform_wide_source() } else { ureg_at(64) };
+
+format twinned(twin = is_twin(), guard = twin_pred_at(12), _schedule = inst[105..128])
+    syntax "{guard_text(guard)}{twin:U}{body}"
+    means if guard.read() { body };
+
+/// Whether a value is known to be zero or false, so that a `means` can leave out the ops that would use it.
+fn is_nothing(x) = is_const(x) && number(x) == 0;

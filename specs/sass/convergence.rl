@@ -1,0 +1,164 @@
+// Where the lanes of a warp, and the warps of a workgroup, wait for each other.
+dialect sass;
+
+const ALL_LANES = 0xffffffff;
+
+/// Convergence barriers. Each holds the lanes that are to meet at its `BSYNC`.
+registers B: u32[16] per_wave = 0;
+
+operand meeting(index) {
+    fn text() = "B{index}";
+    fn read() = B[index];
+    fn write(lanes) { B[index] = lanes; }
+}
+
+fn meeting_at(at) = meeting(inst[at..at + 4]);
+
+/// The address is only a hint of where the lanes meet.
+instruction bssy: collective_control(b = meeting_at(16), target = next_address() + 4 * signed(inst[34..64], 30))
+    encoding 0x945
+    syntax "BSSY {p.with_comma()}{b}, {hex(target)}"
+    means b.write(ballot(both_hold(guard, p)));
+
+instruction break_out: collective_control(b = meeting_at(16))
+    encoding 0x942
+    syntax "BREAK {p.with_comma()}{b}"
+    means b.write(b.read() & !ballot(both_hold(guard, p)));
+
+instruction bsync: controlled(b = meeting_at(16))
+    encoding 0x941
+    syntax "BSYNC {p.with_comma()}{b}"
+    means {
+        converge(b.read());
+        MEMBERS[0] = u32(ALL_LANES);
+    };
+
+// A function saves and restores the barriers that it uses.
+
+instruction bmov_out: guarded(d = dest(), b = meeting_at(24), clears = inst[84])
+    encoding 0x355
+    syntax "BMOV.32{clears:.CLEAR} {d}, {b}"
+    means {
+        d.write(b.read());
+        if clears { b.write(u32(0)); }
+    };
+
+instruction bmov_in: guarded(b = meeting_at(24), source = wide_source())
+    encoding forms(0x156, WIDE_SECOND)
+    syntax "BMOV.32 {b}, {source}"
+    means b.write(source.read());
+
+instruction bmov_between: guarded(d = meeting_at(16), b = meeting_at(24))
+    encoding 0xf55 when inst[84]
+    syntax "BMOV.32.CLEAR {d}, {b}"
+    means {
+        let lanes = b.read();
+        b.write(u32(0));
+        d.write(lanes);
+    };
+
+fn synchronise(lanes) {
+    converge(lanes);
+    wave_barrier();
+    MEMBERS[0] = lanes;
+}
+
+/// With `.EXCLUSIVE` no other lanes may run along. `MEMBERS` hides those in any case.
+instruction warpsync: controlled(mask = wide_source(), exclusive = form() == 1 && inst[86])
+    encoding forms(0x148, WIDE_SECOND) when !hopper()
+    syntax "WARPSYNC{exclusive:.EXCLUSIVE} {p.with_comma()}{mask}"
+    means synchronise(mask.read());
+
+/// `.COLLECTIVE` is `.EXCLUSIVE` up to the `ENDCOLLECTIVE` before the address that it names.
+instruction warpsync_hopper: controlled(
+    all = form() == 4, mask = if form() == 4 { immediate(ALL_LANES) } else { reg_at(24) },
+    collective = inst[86], exclusive = form() == 1 && !inst[86] && inst[85],
+    end = if inst[86] { code_address(false) } else { 0 },
+)
+    encoding forms(0x148, [1, 4]) when hopper()
+    syntax "WARPSYNC{exclusive:.EXCLUSIVE}{collective:.COLLECTIVE}{all:.ALL}" ++ match (all, collective) {
+        (true, false) => sole_operand(p),
+        (true, true) => " {p.with_comma()}{hex(end)}",
+        (false, false) => " {p.with_comma()}{mask}",
+        (false, true) => " {p.with_comma()}{mask}, {hex(end)}",
+    }
+    means synchronise(mask.read());
+
+instruction endcollective: controlled()
+    encoding 0x91b when hopper()
+    syntax "ENDCOLLECTIVE{sole_operand(p)}"
+    means ();
+
+/// It is all that remains of a `__syncwarp` whose lanes are known to be together.
+instruction nop: guarded()
+    encoding 0x918
+    syntax "NOP"
+    means if address() in kernel.cooperative { wave_barrier() };
+
+/// Which of the 16 barriers, and how many threads it waits for; 0 is all of them. If both are in one register, the
+/// count is its upper half.
+operand named_barrier(id, threads, counted, packed) {
+    fn text() = if counted { "{id}, {threads}" } else { "{id}" };
+    fn threads() = (if packed { threads.read() >> 16 } else { threads.read() }) & 0xfff;
+}
+
+fn barrier_operand() = named_barrier(
+    if form() in [1, 2] { reg_at(32) } else { immediate(inst[54..58]) },
+    if form() in [1, 4] { reg_at(32) } else { immediate(inst[42..54]) },
+    form() in [1, 4] || inst[42..54] != 0,
+    form() == 1,
+);
+
+/// Barriers that all threads wait at are alike whatever their number, and no host has any other kind.
+fn whole_barrier(named) {
+    let threads = named.threads();
+    let partial = (threads != 0) & (threads < kernel.most_threads);
+    MEMBERS[0] = u32(ALL_LANES);
+    // The copy of a barrier that diverged lanes take has its constant operands in a register.
+    if is_const(partial) && partial || !is_const(partial) && !(address() in kernel.cooperative) {
+        fail("a barrier for part of a workgroup is not supported")
+    }
+    partial
+}
+
+const BARRIER_FORMS = [1, 2, 4, 5];
+
+instruction bar_sync: guarded(named = barrier_operand(), defers = inst[80])
+    encoding forms(0x11d, BARRIER_FORMS) when inst[77..80] == 0
+    syntax "BAR.SYNC{defers:.DEFER_BLOCKING} {named}"
+    means {
+        let partial = whole_barrier(named);
+        barrier();
+        if partial { trap() }
+    };
+
+instruction bar_arrive: guarded(named = barrier_operand())
+    encoding forms(0x11d, BARRIER_FORMS) when inst[77..80] == 1
+    syntax "BAR.ARV {named}"
+    means fail("arriving at a barrier without waiting is not supported");
+
+enum Tally { how_many ".POPC", every ".AND", some ".OR" }
+
+/// What the last `BAR.RED` found.
+registers TALLY: u32[1];
+
+instruction bar_reduce: guarded(named = barrier_operand(), tally = Tally(inst[74..76]), p = pred_at(87), defers = inst[80])
+    encoding forms(0x11d, BARRIER_FORMS) when inst[77..80] == 2
+    syntax "BAR.RED{tally}{defers:.DEFER_BLOCKING} {named}, {p}"
+    means {
+        let partial = whole_barrier(named);
+        TALLY[0] = match tally {
+            .how_many => barrier_count(p.read()),
+            .every => u32(barrier_count(!p.read()) == 0),
+            .some => u32(barrier_count(p.read()) != 0),
+        };
+        if partial { trap() }
+    };
+
+instruction b2r: guarded(d = dest(), holds = pred_dest_at(81))
+    encoding 0x31c when inst[78]
+    syntax "B2R.RESULT {d}" ++ if holds.is_true() { "" } else { ", {holds}" }
+    means {
+        d.write(TALLY[0]);
+        holds.write(TALLY[0] != 0);
+    };
