@@ -15,6 +15,8 @@ setting kernel.shared_bytes = 0;
 setting kernel.dynamic_shared_bytes = -1;
 setting kernel.local_bytes = 0;
 setting kernel.argument_bytes = 0;
+/// Whether lanes are mapped onto full subgroups.
+setting kernel.uses_subgroups = false;
 
 /// The thread's index in its workgroup, with x varying fastest. Waves take consecutive threads.
 op flat_thread_id() -> u32 primitive varying below kernel.most_threads;

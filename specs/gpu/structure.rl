@@ -10,6 +10,12 @@ op select<T: any>(condition: bool, yes: T, no: T) -> T primitive;
 op bitcast(x: scalar, const t: type) -> t primitive cost 0;
 op pack<T: scalar>(parts: ..T) -> vector(T) primitive cost 0;
 op extract<T: vector>(parts: T, const index: u8) -> element(T) primitive cost 0;
+/// A matrix from this lane's elements, and one of them. Only a `means` uses these: it chooses the layout.
+op matrix_of(elements: ..scalar, const t: type) -> t primitive;
+op matrix_element<T: matrix>(m: T, const index: u8) -> element(T) primitive;
+/// A target's pointer from a byte address in its storage class, and back. These too are only for a `means`.
+op pointer_to(address: u64, const t: type) -> t primitive;
+op address_of(p: pointer) -> u64 primitive;
 
 /// The elements of a vector, or a scalar alone, as a list.
 fn parts(x) = if count(x) == 1 { [x] } else { x[0..count(x)] };

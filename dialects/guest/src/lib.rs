@@ -2,7 +2,13 @@
 
 mod container;
 mod cubin;
+mod decode;
+mod error;
+mod flow;
 mod program;
 
 pub use container::{Container, ContainerError};
+pub use decode::{decode, disassemble};
+pub use error::{GuestError, Place};
+pub use flow::{Flow, Transfer};
 pub use program::Program;

@@ -21,6 +21,8 @@ pub struct Function {
     pub body: RegionRef,
     /// The decoded fields of guest instructions.
     pub instructions: Vec<Instruction>,
+    /// The machine code that they came from, for messages. Text does not keep it.
+    pub code: Arc<[u8]>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -120,7 +122,7 @@ impl Default for Function {
     fn default() -> Self {
         let mut regions = Arena::new();
         let body = regions.alloc(Region::default());
-        Self { ops: Arena::new(), regions, values: Arena::new(), body, instructions: Vec::new() }
+        Self { ops: Arena::new(), regions, values: Arena::new(), body, instructions: Vec::new(), code: Arc::default() }
     }
 }
 

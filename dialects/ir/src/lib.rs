@@ -10,6 +10,7 @@
 //! - An effect may have one operand more than it declares: a boolean, the lanes where it happens. Elsewhere its
 //!   result is unspecified.
 
+mod facts;
 mod function;
 mod kernel;
 mod primitive;
@@ -20,6 +21,7 @@ mod text;
 mod types;
 mod verify;
 
+pub use facts::Facts;
 pub use function::*;
 pub use kernel::*;
 pub use primitive::{Arithmetic, Primitive};

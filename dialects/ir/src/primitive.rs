@@ -1,6 +1,6 @@
 //! The ops whose semantics are in Rust. Evaluation and constant folding both use these definitions.
 
-use crate::{Type, softfloat};
+use crate::{Shape, Type, softfloat};
 use serde::{Deserialize, Serialize};
 
 macro_rules! primitives {
@@ -21,6 +21,7 @@ macro_rules! primitives {
 
 primitives! {
     Constant "constant" Select "select" Bitcast "bitcast" Pack "pack" Extract "extract"
+    MatrixOf "matrix_of" MatrixElement "matrix_element" PointerTo "pointer_to" AddressOf "address_of"
     Branch "branch" Repeat "repeat" Yield "yield"
     ReadRegister "read_register" WriteRegister "write_register"
     Jump "jump" JumpTo "jump_to" Call "call" CallTo "call_to" ReturnTo "return_to" Exit "exit" Trap "trap"
@@ -61,16 +62,16 @@ impl Primitive {
         matches!(self, Self::Select | Self::Bitcast) || (Self::Add as u8..=Self::CosTurns as u8).contains(&(self as u8))
     }
 
-    /// The constraints that a signature cannot state.
-    pub(crate) fn check(self, operands: &[Type], result: Type, attributes: u64) -> Result<(), String> {
-        let from = operands.first().copied().unwrap_or(Type::UNIT);
+    /// The constraints that a signature cannot state. `from` is the first operand's type.
+    pub fn check(self, from: Type, operands: usize, result: Type, attributes: u64) -> Result<(), String> {
         let valid = match self {
             Self::Bitcast => result.is_scalar() && result.width() == from.width(),
             Self::ZExt | Self::SExt => result.is_int() && result.width() >= from.width(),
             Self::Trunc => result.is_int() && result.width() <= from.width(),
             Self::Convert | Self::FromInt => result.is_float(),
             Self::ToInt => result.is_int(),
-            Self::Pack => (2..=255).contains(&operands.len()),
+            Self::Pack => (2..=255).contains(&operands),
+            Self::MatrixOf => matches!(result.shape(), Shape::Matrix { .. }) && result.element() == from,
             Self::Extract if attributes >= from.count().into() => {
                 return Err(format!("{from} has no element {attributes}"));
             }

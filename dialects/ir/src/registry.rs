@@ -283,7 +283,8 @@ impl OpDef {
             return Err(format!("`{}` has too many operands", self.name));
         }
         let result = self.result_type(&bindings, attributes, operands.len());
-        self.primitive.map_or(Ok(()), |primitive| primitive.check(operands, result, attributes))?;
+        let first = operands.first().copied().unwrap_or(Type::UNIT);
+        self.primitive.map_or(Ok(()), |primitive| primitive.check(first, operands.len(), result, attributes))?;
         Ok(result)
     }
 }

@@ -1,1 +1,19 @@
 //! The spec language of relane: its compiler and its evaluator.
+//!
+//! [`Spec::compile`] turns source files into tables. An [`Evaluator`] runs their expressions in two stages: what is
+//! static is computed, and what depends on the translated program is emitted as ops into a [`Sink`].
+
+mod builder;
+mod compile;
+mod eval;
+mod settings;
+mod source;
+mod syntax;
+mod tables;
+
+pub use builder::Builder;
+pub use eval::{EvalError, Evaluator, InstructionBits, NoValues, Sink, Terms};
+pub use settings::{Relaxations, Settings};
+pub use source::{Source, Span, SpecError};
+pub use syntax::{Body, Pattern};
+pub use tables::*;

@@ -1,0 +1,96 @@
+//! Where control can go after an instruction. This is read off its `means`, so no opcode is named here.
+
+use relane_ir::{Kernel, OpId, Primitive, Term, Traits, Type};
+use relane_lang::{EvalError, Evaluator, Settings, Sink, Spec};
+use smallvec::SmallVec;
+
+/// A way to leave an instruction other than by reaching its end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Transfer {
+    Jump(u32),
+    /// To one of the instruction's indirect targets.
+    JumpIndirect,
+    Call(u32),
+    /// To one of the functions whose address is taken.
+    CallIndirect,
+    Return,
+    Exit,
+}
+
+pub struct Flow {
+    pub transfers: SmallVec<[Transfer; 1]>,
+    pub falls_through: bool,
+}
+
+struct Recorder<'a> {
+    spec: &'a Spec,
+    flow: Flow,
+    values: u32,
+}
+
+impl Transfer {
+    /// What a control op does, given its attribute word.
+    pub fn of(primitive: Primitive, attributes: u64) -> Self {
+        match primitive {
+            Primitive::Jump => Self::Jump(attributes as u32),
+            Primitive::JumpTo => Self::JumpIndirect,
+            Primitive::Call => Self::Call(attributes as u32),
+            Primitive::CallTo => Self::CallIndirect,
+            Primitive::ReturnTo => Self::Return,
+            _ => Self::Exit,
+        }
+    }
+
+    /// Where the transfer at `address` may lead, returns aside.
+    pub fn targets<'a>(&'a self, kernel: &'a Kernel, address: u32) -> &'a [u32] {
+        match self {
+            Self::Jump(target) | Self::Call(target) => std::slice::from_ref(target),
+            Self::JumpIndirect => kernel.indirect_targets.get(&address).map_or(&[], Vec::as_slice),
+            Self::CallIndirect => &kernel.address_taken,
+            Self::Return | Self::Exit => &[],
+        }
+    }
+
+    /// Whether control comes back to the next instruction. Compilers also use calls as long jumps.
+    pub fn returns(self, kernel: &Kernel) -> bool {
+        match self {
+            Self::Call(target) => kernel.functions.contains(&target),
+            other => other == Self::CallIndirect,
+        }
+    }
+}
+
+impl Flow {
+    pub fn of(spec: &Spec, settings: &Settings, op: OpId, fields: &[Term], address: u32) -> Result<Self, EvalError> {
+        let mut recorder = Recorder { spec, flow: Self { transfers: SmallVec::new(), falls_through: true }, values: 0 };
+        if spec.registry[op].traits.has(Traits::CONTROL) {
+            let mut evaluator = Evaluator::new(spec, settings, &mut recorder);
+            evaluator.address = address;
+            evaluator.expand_instruction(op, fields)?;
+        }
+        Ok(recorder.flow)
+    }
+
+    /// Every address that may run after the instruction at `address`, or after a call from it.
+    pub fn successors(&self, kernel: &Kernel, address: u32, next: u32) -> SmallVec<[u32; 2]> {
+        let targets = self.transfers.iter().flat_map(|transfer| transfer.targets(kernel, address)).copied();
+        let goes_on = self.falls_through || self.transfers.iter().any(|transfer| transfer.returns(kernel));
+        targets.chain(goes_on.then_some(next)).collect()
+    }
+}
+
+impl Sink for Recorder<'_> {
+    fn emit(&mut self, op: OpId, ty: Type, attributes: u64, operands: &[Term]) -> Result<Term, EvalError> {
+        let def = &self.spec.registry[op];
+        if let Some(primitive) = def.primitive.filter(|_| def.traits.has(Traits::CONTROL) && self.flow.falls_through) {
+            self.flow.transfers.push(Transfer::of(primitive, attributes));
+            self.flow.falls_through = def.split_predicate(operands).1.is_some();
+        }
+        self.values += 1;
+        Ok(if ty == Type::UNIT { Term::Unit } else { Term::Value(ty, self.values) })
+    }
+
+    fn begin_loop(&mut self, _: &[Term]) -> Result<relane_lang::Terms, EvalError> {
+        Err(EvalError::new("an instruction that jumps cannot hold a `loop`"))
+    }
+}

@@ -1,0 +1,65 @@
+//! From source to tables: find every name, parse with the names known, then check what needs the whole.
+
+mod expressions;
+mod finish;
+mod guests;
+mod items;
+mod jumps;
+mod lexer;
+mod names;
+mod parser;
+mod rules;
+
+use crate::{Source, Span, Spec, SpecError};
+use names::Names;
+use parser::{Deferred, Parser};
+
+/// An error before it is rendered.
+struct Fault {
+    message: String,
+    spans: Vec<Span>,
+}
+
+type Parsed<T> = Result<T, Fault>;
+
+impl Fault {
+    fn new(message: impl Into<String>, span: Span) -> Self {
+        Self { message: message.into(), spans: vec![span] }
+    }
+}
+
+impl Spec {
+    /// Compiles a whole set of specs. The ops named in `pinned` get the first ids, in that order.
+    pub fn compile(sources: Vec<Source>, pinned: &[&str]) -> Result<Self, SpecError> {
+        Self::default().add(sources, pinned)
+    }
+
+    /// Adds dialects or rules. Ids do not change.
+    pub fn extend(self, sources: Vec<Source>) -> Result<Self, SpecError> {
+        self.add(sources, &[])
+    }
+
+    fn add(mut self, sources: Vec<Source>, pinned: &[&str]) -> Result<Self, SpecError> {
+        let first_file = self.sources.len();
+        self.sources.extend_from_slice(&sources);
+        match self.parse(&sources, first_file, pinned) {
+            Ok(()) => Ok(self),
+            Err(fault) => Err(SpecError::new(&self.sources, &fault.message, &fault.spans)),
+        }
+    }
+
+    fn parse(&mut self, sources: &[Source], first_file: usize, pinned: &[&str]) -> Parsed<()> {
+        let numbered = sources.iter().zip(first_file as u16..);
+        let files = numbered.map(|(source, file)| lexer::tokens(&source.text, file, 0)).collect::<Parsed<Vec<_>>>()?;
+        let mut names = Names::of(self, pinned);
+        let dialects = files.iter().map(|tokens| names.declare_file(self, tokens)).collect::<Parsed<Vec<_>>>()?;
+        let mut deferred = Deferred::default();
+        // Instructions see their format's parameters, so formats come first.
+        for formats in [true, false] {
+            for (tokens, dialect) in files.iter().zip(&dialects) {
+                Parser::new(self, &names, &mut deferred, dialect, tokens.clone()).file(formats)?;
+            }
+        }
+        self.finish(deferred)
+    }
+}

@@ -1,0 +1,102 @@
+//! Parses rules and their patterns.
+
+use super::names::Item;
+use super::parser::Parser;
+use super::{Fault, Parsed};
+use crate::syntax::Target;
+use crate::{Pattern, Relaxations, Rule, RuleKind};
+use relane_ir::{Callee, Primitive, Term};
+
+impl Parser<'_, '_> {
+    pub fn rule(&mut self, kind: RuleKind) -> Parsed<()> {
+        let name = self.word()?;
+        self.expect(":")?;
+        let start = self.peek().span;
+        let Pattern::Op(root, patterns) = self.pattern(0)? else {
+            return Err(Fault::new("a rule's pattern must be an op", self.span_from(start)));
+        };
+        let bindings = self.locals.len() as u16;
+        let (mut guard, mut relaxed) = (None, Vec::new());
+        while !self.eat("=>") {
+            if guard.is_none() && self.eat("when") {
+                guard = Some(self.body()?);
+            } else if self.eat("relaxes") || !relaxed.is_empty() && self.eat(",") {
+                relaxed.push(self.word().map(|word| (word.text.to_owned(), word.span))?);
+            } else {
+                return Err(self.expected("`when`, `relaxes` or `=>`"));
+            }
+        }
+        let result = self.body()?;
+        let (span, name, dialect) = (name.span, name.text.to_owned(), self.dialect.to_owned());
+        let rule = Rule { name, dialect, kind, root, patterns, bindings, guard, relaxes: Relaxations::NONE, result, span };
+        self.deferred.rules.push((rule, relaxed));
+        self.expect(";")
+    }
+
+    fn pattern(&mut self, above: u8) -> Parsed<Pattern> {
+        let mut left = self.deeper(Self::simple_pattern)?;
+        loop {
+            let span = self.peek().span;
+            let Some(operator) = self.operator(above) else { return Ok(left) };
+            let unusable = || Fault::new("this operator is not an op, so a pattern cannot use it", span);
+            let (primitive, swapped, negated) = operator.on_values().ok_or_else(unusable)?;
+            let mut operands = vec![left, self.pattern(operator.precedence())?];
+            if swapped {
+                operands.reverse();
+            }
+            left = self.primitive_pattern(primitive, operands)?;
+            if negated {
+                left = self.primitive_pattern(Primitive::Not, vec![left])?;
+            }
+        }
+    }
+
+    fn primitive_pattern(&self, primitive: Primitive, operands: Vec<Pattern>) -> Parsed<Pattern> {
+        match self.names.exact("gpu", primitive.name()) {
+            Some(Item::Op(op)) => Ok(Pattern::Op(op, operands)),
+            _ => Err(Fault::new(format!("`gpu.{}` is not declared", primitive.name()), self.peek().span)),
+        }
+    }
+
+    fn simple_pattern(&mut self) -> Parsed<Pattern> {
+        if let Some(term) = self.literal()? {
+            return Ok(Pattern::Literal(term));
+        }
+        let token = self.advance();
+        match token.text {
+            "_" => Ok(Pattern::Any),
+            "(" => self.pattern(0).and_then(|inner| self.expect(")").map(|()| inner)),
+            "[" => self.separated("]", |parser| parser.pattern(0)).map(Pattern::List),
+            "!" => self.deeper(Self::simple_pattern).and_then(|inner| self.primitive_pattern(Primitive::Not, vec![inner])),
+            "-" => match self.deeper(Self::simple_pattern)? {
+                Pattern::Literal(Term::Int(value)) => Ok(Pattern::Literal(Term::Int(value.wrapping_neg()))),
+                Pattern::Literal(Term::Float(value)) => Ok(Pattern::Literal(Term::Float(-value))),
+                inner => self.primitive_pattern(Primitive::Sub, vec![Pattern::Literal(Term::Int(0)), inner]),
+            },
+            "const" => self.variable(true),
+            _ if matches!(self.peek().text, "(" | "::") => {
+                let Item::Op(op) = self.item(token)? else {
+                    return Err(Fault::new("a pattern can hold only ops", self.span_from(token.span)));
+                };
+                self.expect("(")?;
+                let patterns = self.separated(")", |parser| parser.pattern(0))?;
+                self.deferred.calls.push((Target::Callee(Callee::Op(op)), patterns.len(), token.span));
+                Ok(Pattern::Op(op, patterns))
+            }
+            _ => {
+                self.at -= 1;
+                self.variable(false)
+            }
+        }
+    }
+
+    fn variable(&mut self, constant: bool) -> Parsed<Pattern> {
+        let name = self.word()?;
+        if matches!(self.names.visible(self.dialect, name.text), Some(Item::Const(_))) {
+            return Err(Fault::new("this would hide a `const`; bind another name and compare it after `when`", name.span));
+        }
+        let slot = self.local(name.text).filter(|_| name.text != "_").unwrap_or_else(|| self.bind(name.text, false));
+        let constraint = self.eat(":").then(|| self.constraint(&[])).transpose()?;
+        Ok(Pattern::Bind { slot, constraint, constant })
+    }
+}

@@ -1,0 +1,184 @@
+//! Calls of ops: checking their arguments, folding them, and expanding their clauses.
+
+use super::{EvalError, Evaluated, Evaluator, NoValues, Terms};
+use crate::Body;
+use relane_ir::{Arithmetic, Bindings, Constraint, OpDef, OpId, Param, ParamKind, Primitive, Term, Type, softfloat};
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn primitive(&mut self, primitive: Primitive, arguments: &[Term]) -> Evaluated {
+        self.call_op(self.spec.primitive(primitive), arguments)
+    }
+
+    /// Applies an op to arguments as a spec writes them: attributes among the operands, and literals untyped.
+    pub fn call_op(&mut self, op: OpId, arguments: &[Term]) -> Evaluated {
+        let def = &self.spec.registry[op];
+        let mut attributes = 0;
+        let mut operands = Terms::new();
+        let mut params = smallvec::SmallVec::<[(&Param, Constraint); 4]>::new();
+        for (index, param) in def.params.iter().enumerate() {
+            let missing = || EvalError::new(format!("`{}` lacks `{}`", def.name, param.name));
+            let argument = arguments.get(index);
+            match (&param.kind, argument) {
+                (ParamKind::Attribute { kind, shift, default }, _) => {
+                    let value = argument.or(default.as_ref()).ok_or_else(missing)?;
+                    let unfit = || EvalError::expected(&format!("a static `{}` that suits `{}`", param.name, def.name), value);
+                    attributes |= self.spec.registry.attribute_field(*kind, value).ok_or_else(unfit)? << shift;
+                }
+                (ParamKind::Operand(constraint), Some(argument)) => {
+                    operands.push(argument.clone());
+                    params.push((param, *constraint));
+                }
+                (ParamKind::Operands(constraint), Some(Term::List(items))) => {
+                    operands.extend(items.iter().cloned());
+                    params.extend(items.iter().map(|_| (param, *constraint)));
+                }
+                (ParamKind::Operands(_), Some(other)) => return Err(EvalError::expected("a list", other)),
+                _ => return Err(missing()),
+            }
+        }
+        let ty = type_operands(def, &params, &mut operands, attributes)?;
+        self.build(op, ty, attributes, &operands)
+    }
+
+    /// Emits a well-typed op, unless it folds. An effect gets the current predicate.
+    pub fn build(&mut self, op: OpId, ty: Type, attributes: u64, operands: &[Term]) -> Evaluated {
+        if !self.spec.registry[op].is_effect() {
+            return match self.fold(op, ty, attributes, operands) {
+                Some(folded) => Ok(folded),
+                None => self.sink.emit(op, ty, attributes, operands),
+            };
+        }
+        match self.enabled()? {
+            Term::Bool(true) => self.sink.emit(op, ty, attributes, operands),
+            Term::Bool(false) if ty == Type::UNIT => Ok(Term::Unit),
+            predicate => self.sink.emit(op, ty, attributes, &operands.iter().cloned().chain([predicate]).collect::<Terms>()),
+        }
+    }
+
+    fn fold(&mut self, op: OpId, ty: Type, attributes: u64, operands: &[Term]) -> Option<Term> {
+        let def = &self.spec.registry[op];
+        // These keep conditions static, and spare the ops that generic helpers would leave.
+        match (def.primitive, operands) {
+            (Some(Primitive::Select), [Term::Bool(holds), yes, no]) => return Some(if *holds { yes } else { no }.clone()),
+            (Some(Primitive::Bitcast | Primitive::ZExt | Primitive::SExt | Primitive::Trunc), [x]) if x.ty() == Some(ty) => {
+                return Some(x.clone());
+            }
+            (Some(logic @ (Primitive::And | Primitive::Or)), [known @ Term::Bool(value), other] | [other, known @ Term::Bool(value)]) => {
+                return Some(if *value == (logic == Primitive::And) { other } else { known }.clone());
+            }
+            (Some(Primitive::Xor), [Term::Bool(false), other] | [other, Term::Bool(false)]) => return Some(other.clone()),
+            (Some(Primitive::Add | Primitive::Or | Primitive::Xor), [Term::Const(_, 0), other] | [other, Term::Const(_, 0)])
+            | (Some(Primitive::Sub | Primitive::Shl | Primitive::Shr), [other, Term::Const(_, 0)]) => return Some(other.clone()),
+            _ => {}
+        }
+        if !operands.iter().all(|operand| operand.bits().is_some()) {
+            return None;
+        }
+        let operand = operands.first()?.ty()?;
+        if let Some(primitive) = def.primitive.filter(|primitive| primitive.is_arithmetic()) {
+            let bits = std::array::from_fn(|index| operands.get(index).and_then(Term::bits).unwrap_or(0));
+            return Some(Term::constant(ty, Arithmetic::new(primitive, operand, ty, def.attribute_fields(attributes)).evaluate(bits)));
+        }
+        if !self.spec.semantics(op).folds || !ty.is_scalar() {
+            return None;
+        }
+        let mut sink = NoValues;
+        let mut constant = Evaluator::new(self.spec, self.settings, &mut sink);
+        constant.depth = self.depth;
+        constant.expand(op, ty, attributes, operands).ok()
+    }
+
+    /// Emits an op's `means` in its place.
+    pub fn expand(&mut self, op: OpId, ty: Type, attributes: u64, operands: &[Term]) -> Evaluated {
+        let semantics = self.spec.semantics(op);
+        let undefined = || EvalError::new(format!("`{}` has no `means`", self.spec.registry[op].name)).at(semantics.span);
+        let means = semantics.means.as_ref().ok_or_else(undefined)?;
+        let result = self.clause(means, op, attributes, operands)?;
+        result_of_type(&result, ty).map_err(|error| error.at(means.span()))
+    }
+
+    /// Runs the right side of a rule for an op of type `ty`.
+    pub fn rewrite(&mut self, result: &'a Body, bindings: &[Term], ty: Type) -> Evaluated {
+        result_of_type(&self.run(result, bindings)?, ty).map_err(|error| error.at(result.span()))
+    }
+
+    /// Evaluates one of an op's clauses, such as `prints`.
+    pub fn clause(&mut self, body: &'a Body, op: OpId, attributes: u64, operands: &[Term]) -> Evaluated {
+        let def = &self.spec.registry[op];
+        let mut variables: Terms = smallvec::smallvec![Term::Unit; def.variables.len()];
+        let mut arguments = smallvec::SmallVec::<[Term; 8]>::new();
+        let mut rest = operands;
+        for param in &def.params {
+            let (constraint, taken) = match param.kind {
+                ParamKind::Attribute { kind, shift, .. } => {
+                    arguments.push(self.spec.registry.attribute(kind, kind.field(attributes, shift)));
+                    continue;
+                }
+                ParamKind::Operand(constraint) => {
+                    let first = rest.split_off(..1).unwrap_or_default();
+                    arguments.extend(first.iter().cloned());
+                    (constraint, first)
+                }
+                ParamKind::Operands(constraint) => {
+                    arguments.push(Term::list(rest.iter().cloned()));
+                    (constraint, std::mem::take(&mut rest))
+                }
+                ParamKind::Field => continue,
+            };
+            if let (Constraint::Variable(index), Some(ty)) = (constraint, taken.first().and_then(Term::ty)) {
+                variables[index as usize] = Term::Type(ty);
+            }
+        }
+        arguments.extend(variables);
+        self.run(body, &arguments)
+    }
+}
+
+/// Gives literals their types, checks all operands, and gives the result's type.
+fn type_operands(def: &OpDef, params: &[(&Param, Constraint)], operands: &mut Terms, attributes: u64) -> Evaluated<Type> {
+    let mut bindings: Bindings = smallvec::smallvec![None; def.variables.len()];
+    for (operand, &(param, constraint)) in operands.iter().zip(params) {
+        if let Some(ty) = operand.ty() {
+            def.bind(param, constraint, ty, &mut bindings).map_err(EvalError::new)?;
+        }
+    }
+    for (operand, &(param, constraint)) in operands.iter_mut().zip(params).filter(|(operand, _)| operand.ty().is_none()) {
+        let wanted = match constraint {
+            Constraint::Exact(ty) => Some(ty),
+            Constraint::Variable(index) => bindings[index as usize],
+            Constraint::Class(_) => None,
+        };
+        *operand = coerce(operand, wanted)?;
+        def.bind(param, constraint, operand.ty().unwrap_or(Type::UNIT), &mut bindings).map_err(EvalError::new)?;
+    }
+    let result = def.result_type(&bindings, attributes, operands.len());
+    if let Some(primitive) = def.primitive {
+        let from = operands.first().and_then(Term::ty).unwrap_or(Type::UNIT);
+        primitive.check(from, operands.len(), result, attributes).map_err(EvalError::new)?;
+    }
+    Ok(result)
+}
+
+/// A literal as a constant of type `wanted`, or else of `u32` or `f32`. Values and constants stay as they are.
+pub(super) fn coerce(term: &Term, wanted: Option<Type>) -> Evaluated {
+    let float = |ty, value| Ok(Term::Const(ty, softfloat::from_f64(ty, value)));
+    match (term, wanted) {
+        (Term::Bool(_) | Term::Const(..) | Term::Value(..), _) => Ok(term.clone()),
+        (&Term::Int(value), Some(ty)) if ty.is_float() => float(ty, value as f64),
+        (&Term::Int(value), _) => {
+            let ty = wanted.unwrap_or(Type::U32);
+            let fits = ty.is_int() && (value as u64 & !ty.mask() == 0 || ty.signed(value as u64) == value);
+            if fits { Ok(Term::constant(ty, value as u64)) } else { Err(EvalError::new(format!("{value} is not a {ty}"))) }
+        }
+        (&Term::Float(value), _) if wanted.is_none_or(Type::is_float) => float(wanted.unwrap_or(Type::F32), value),
+        _ => Err(EvalError::expected(&wanted.map_or("a value".to_owned(), |ty| format!("a {ty} value")), term)),
+    }
+}
+
+fn result_of_type(result: &Term, ty: Type) -> Evaluated {
+    if ty == Type::UNIT {
+        return Ok(Term::Unit);
+    }
+    let result = coerce(result, Some(ty))?;
+    if result.ty() == Some(ty) { Ok(result) } else { Err(EvalError::expected(&format!("a {ty} value"), &result)) }
+}

@@ -1,0 +1,153 @@
+//! What specs compile to. Built-in specs and those loaded at run time share this one form.
+
+use crate::syntax::Expr;
+use crate::{Body, Pattern, Relaxations, Source, Span};
+use relane_ir::{OpId, Primitive, Registry, Term};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Spec {
+    pub registry: Registry,
+    /// Parallel to `registry.ops`.
+    pub semantics: Vec<Semantics>,
+    pub rules: Vec<Rule>,
+    pub settings: Vec<Setting>,
+    pub guests: Vec<Guest>,
+    pub register_files: Vec<RegisterFile>,
+    pub sources: Vec<Source>,
+    pub(crate) functions: Vec<Function>,
+    pub(crate) formats: Vec<Format>,
+    /// For each kind of operand, its methods: a symbol and a function.
+    pub(crate) methods: Vec<Vec<(u16, u16)>>,
+    /// Indexed by `Primitive`.
+    pub(crate) primitives: Vec<Option<OpId>>,
+}
+
+/// The expressions of an op. Each sees the op's parameters, and then its type variables.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Semantics {
+    pub span: Span,
+    pub means: Option<Body>,
+    pub below: Option<Body>,
+    pub prints: Option<Body>,
+    pub needs: Option<Body>,
+    pub undefined: Option<Body>,
+    /// The rules rooted at this op, by kind and then in order, as indices into `Spec::rules`.
+    pub rules: Vec<u16>,
+    /// Whether `means` gives a constant for constant operands.
+    pub(crate) folds: bool,
+    pub(crate) instruction: Option<Box<Instruction>>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Instruction {
+    pub format: u16,
+    /// The parameters after the format's.
+    pub fields: Vec<Field>,
+    pub encoding: Body,
+    pub when: Option<Body>,
+    pub syntax: Body,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Format {
+    pub name: String,
+    pub fields: Vec<Field>,
+    pub syntax: Option<Body>,
+    pub means: Option<Body>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Field {
+    pub name: String,
+    pub decoder: Body,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Function {
+    pub name: String,
+    /// The default of each parameter that has one.
+    pub params: Vec<Option<Expr>>,
+    pub body: Option<Body>,
+    pub is_const: bool,
+    /// A `const`'s value.
+    pub value: Option<Term>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Rule {
+    pub name: String,
+    pub dialect: String,
+    pub kind: RuleKind,
+    pub root: OpId,
+    /// A pattern for each parameter of the root.
+    pub patterns: Vec<Pattern>,
+    /// The slots that the patterns bind.
+    pub bindings: u16,
+    pub guard: Option<Body>,
+    pub relaxes: Relaxations,
+    pub result: Body,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum RuleKind {
+    Simplify,
+    Rule,
+    Lower,
+    Fallback,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Setting {
+    /// With its prefix, as in `host.float64`.
+    pub name: String,
+    pub default: Term,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Guest {
+    pub dialect: String,
+    pub architectures: Vec<Architecture>,
+    pub wave_size: u32,
+    pub size: Body,
+    pub opcode: Body,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Architecture {
+    pub name: String,
+    pub number: i64,
+    /// The instructions that each opcode may be.
+    pub opcodes: BTreeMap<i64, Vec<OpId>>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct RegisterFile {
+    pub name: String,
+    /// Where it starts in `Registry::registers`.
+    pub first: u16,
+    pub count: u16,
+}
+
+impl Spec {
+    pub fn semantics(&self, op: OpId) -> &Semantics {
+        &self.semantics[op.0 as usize]
+    }
+
+    /// The `gpu` op that declares a primitive.
+    pub fn primitive(&self, primitive: Primitive) -> OpId {
+        self.primitives[primitive as usize].expect("compiling checks that every primitive is declared")
+    }
+
+    pub fn architecture(&self, name: &str) -> Option<(&Guest, &Architecture)> {
+        self.guests.iter().find_map(|guest| Some((guest, guest.architectures.iter().find(|known| known.name == name)?)))
+    }
+}
+
+impl Field {
+    pub fn is_kept(&self) -> bool {
+        !self.name.starts_with('_')
+    }
+}

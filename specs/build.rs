@@ -1,0 +1,35 @@
+//! Compiles the built-in specs to tables, and generates a handle for each `gpu` op.
+
+use relane_lang::{Source, Spec};
+use std::error::Error;
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let mut sources = Vec::new();
+    for dialect in ["gpu", "sass", "spirv"] {
+        println!("cargo::rerun-if-changed={dialect}");
+        sources.extend(read_folder(Path::new(dialect))?);
+    }
+    let spec = Spec::compile(sources, &[])?;
+
+    let ops = || spec.registry.ops.iter().enumerate().filter_map(|(id, op)| Some((id, op.name.strip_prefix("gpu.")?)));
+    let mut handles = String::new();
+    for (id, name) in ops() {
+        writeln!(handles, "pub const {}: relane_ir::OpId = relane_ir::OpId({id});", name.to_uppercase())?;
+    }
+    writeln!(handles, "pub(crate) const NAMES: &[&str] = &{:?};", ops().map(|(_, name)| format!("gpu.{name}")).collect::<Vec<_>>())?;
+
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    fs::write(out.join("gpu.rs"), handles)?;
+    Ok(fs::write(out.join("spec.bin"), postcard::to_stdvec(&spec)?)?)
+}
+
+fn read_folder(folder: &Path) -> Result<Vec<Source>, Box<dyn Error>> {
+    let mut paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>, std::io::Error>>()?;
+    paths.retain(|path| path.extension().is_some_and(|extension| extension == "rl"));
+    paths.sort();
+    let read = |path: PathBuf| Ok(Source { name: format!("specs/{}", path.display()), text: fs::read_to_string(&path)? });
+    paths.into_iter().map(read).collect()
+}
