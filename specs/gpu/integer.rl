@@ -76,3 +76,14 @@ fn truth_table2(table, a, b) = match table {
     14 => a | b,
     _ => !truth_table2(table ^ 15, a, b),
 };
+
+/// A value of type `t` from its 32-bit words, and back. A narrow value lies in the low bits of one word.
+fn from_words(words, t) =
+    if count(t) > 1 { pack(words) }
+    else if width(t) == 64 { join(words[0], words[1]) as t }
+    else { uint(width(t))(words[0]) as t };
+fn to_words(value) =
+    if count(value) > 1 { parts(value) }
+    else if width(value) == 64 { [low(bits(value)), high(bits(value))] }
+    else { [u32(bits(value))] };
+fn word_count(t) = (width(t) + 31) / 32;

@@ -13,17 +13,6 @@ registers MEMBERS: u32[1] = 0xffffffff;
 
 fn hopper() = kernel.architecture >= 90;
 
-/// A value of type `t` from its 32-bit words, and back. A narrow value lies in the low bits of one word.
-fn from_words(words, t) =
-    if count(t) > 1 { pack(words) }
-    else if width(t) == 64 { join(words[0], words[1]) as t }
-    else { uint(width(t))(words[0]) as t };
-fn to_words(value) =
-    if count(value) > 1 { parts(value) }
-    else if width(value) == 64 { [low(bits(value)), high(bits(value))] }
-    else { [u32(bits(value))] };
-fn word_count(t) = (width(t) + 31) / 32;
-
 // Every source has `read(t)` and every destination `write(value)`. A wide type takes consecutive registers.
 
 operand reg(index) {

@@ -1,0 +1,31 @@
+// SPIR-V for Vulkan: selection, casts and composites.
+//
+// `prints` gives an instruction's name without `Op`, or `GLSL.` and an extended instruction's. Alone, the name is
+// followed by the op's operands. In a list it is followed by the rest of the list: an integer is a literal word,
+// and a value, a constant or a type is its id. `("@input", built_in, t)`, `("@shared", t)`, `("@local",)` and
+// `("@push",)` are the ids of the module's variables.
+//
+// `needs` gives capabilities, extensions (`SPV_…`) and decorations of the result, as texts in lists of any depth.
+// Those that a type needs are declared without being asked for.
+dialect spv;
+
+op choose<T: scalar>(condition: bool, yes: T, no: T) -> T prints "Select" means select(condition, yes, no);
+op cast(x: any, const t: type) -> t cost 0 prints "Bitcast" means recast(x, t);
+op construct<T: scalar>(items: ..T) -> vector(T) cost 0 prints "CompositeConstruct" means pack(items);
+op component<T: vector>(items: T, const index: u8) -> element(T) cost 0
+    prints ("CompositeExtract", items, index) means items[index];
+
+/// The same bits as a scalar or vector of another shape. The first element is the lowest.
+fn recast(x, t) {
+    let whole = uint(width(x));
+    let pieces = parts(x);
+    let joined = fold(for i in 0..count(x) { whole(bits(pieces[i])) << i * width(element(x)) }, or);
+    packed(for i in 0..count(t) { uint(width(element(t)))(joined >> i * width(element(t))) as element(t) })
+}
+
+lower select_scalar: select(condition, yes: scalar, no) => choose(condition, yes, no);
+lower select_vector: select(condition, yes: vector, no)
+    => pack(for i in 0..count(yes) { select(condition, yes[i], no[i]) });
+lower bitcast: bitcast(x, t) => cast(x, t);
+lower pack: pack(items) when count(items) <= 4 => construct(items);
+lower extract: extract(items, index) => component(items, index);

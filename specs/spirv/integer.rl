@@ -1,0 +1,87 @@
+// Integers and booleans.
+dialect spv;
+
+op iadd<T: int>(a: T, b: T) -> T commutative prints "IAdd" means a + b;
+op isub<T: int>(a: T, b: T) -> T prints "ISub" means a - b;
+op imul<T: int>(a: T, b: T) -> T commutative cost 2 prints "IMul" means a * b;
+op divide<T: int>(a: T, b: T) -> T cost 20 prints "UDiv" means a / b undefined b == 0;
+op modulo<T: int>(a: T, b: T) -> T cost 20 prints "UMod" means a % b undefined b == 0;
+
+lower add: a + b => iadd(a, b);
+lower sub: a - b => isub(a, b);
+lower mul: a * b => imul(a, b);
+lower udiv: a / b when at_least(b) > 0 => divide(a, b);
+lower urem: a % b when at_least(b) > 0 => modulo(a, b);
+fallback udiv_by_anything: a / b => if b == 0 { !zero(type_of(a)) } else { divide(a, umax(b, 1)) };
+fallback urem_by_anything: a % b => if b == 0 { a } else { modulo(a, umax(b, 1)) };
+
+op bit_and<T: int>(a: T, b: T) -> T commutative prints "BitwiseAnd" means a & b;
+op bit_or<T: int>(a: T, b: T) -> T commutative prints "BitwiseOr" means a | b;
+op bit_xor<T: int>(a: T, b: T) -> T commutative prints "BitwiseXor" means a ^ b;
+op bit_not<T: int>(a: T) -> T prints "Not" means !a;
+op both(a: bool, b: bool) -> bool commutative prints "LogicalAnd" means a & b;
+op either(a: bool, b: bool) -> bool commutative prints "LogicalOr" means a | b;
+op differ(a: bool, b: bool) -> bool commutative prints "LogicalNotEqual" means a ^ b;
+op negated(a: bool) -> bool prints "LogicalNot" means !a;
+
+lower and: a & b => if type_of(a) == bool { both(a, b) } else { bit_and(a, b) };
+lower or: a | b => if type_of(a) == bool { either(a, b) } else { bit_or(a, b) };
+lower xor: a ^ b => if type_of(a) == bool { differ(a, b) } else { bit_xor(a, b) };
+lower not: !a => if type_of(a) == bool { negated(a) } else { bit_not(a) };
+
+op shift_left<T: int>(a: T, n: u32) -> T prints "ShiftLeftLogical" means a << n undefined n >= width(T);
+op shift_right<T: int>(a: T, n: u32) -> T prints "ShiftRightLogical" means a >> n undefined n >= width(T);
+op shift_signed<T: int>(a: T, n: u32) -> T prints "ShiftRightArithmetic" means sar(a, n) undefined n >= width(T);
+
+lower shl: a << n when at_most(n) < width(a) => shift_left(a, n);
+lower shr: a >> n when at_most(n) < width(a) => shift_right(a, n);
+lower sar: sar(a, n) when at_most(n) < width(a) => shift_signed(a, n);
+fallback shl_by_anything: a << n => if n < width(a) { shift_left(a, n & width(a) - 1) } else { 0 };
+fallback shr_by_anything: a >> n => if n < width(a) { shift_right(a, n & width(a) - 1) } else { 0 };
+fallback sar_by_anything: sar(a, n) => shift_signed(a, umin(n, width(a) - 1));
+
+op equal<T: int>(a: T, b: T) -> bool commutative prints "IEqual" means a == b;
+op unequal<T: int>(a: T, b: T) -> bool commutative prints "INotEqual" means a != b;
+op under<T: int>(a: T, b: T) -> bool prints "ULessThan" means a < b;
+op not_under<T: int>(a: T, b: T) -> bool prints "UGreaterThanEqual" means a >= b;
+op less<T: int>(a: T, b: T) -> bool prints "SLessThan" means slt(a, b);
+op not_less<T: int>(a: T, b: T) -> bool prints "SGreaterThanEqual" means !slt(a, b);
+
+lower eq: (a: int) == b => equal(a, b);
+lower not_eq: (a: int) != b => unequal(a, b);
+lower ult: a < b => under(a, b);
+lower not_ult: a >= b => not_under(a, b);
+lower slt: slt(a, b) => less(a, b);
+lower not_slt: !slt(a, b) => not_less(a, b);
+
+op resize(x: int, const t: type) -> t prints "UConvert" means t(x);
+op resize_signed(x: int, const t: type) -> t prints "SConvert" means sext(x, t);
+
+lower zext: zext(x, t) => resize(x, t);
+lower trunc: trunc(x, t) => resize(x, t);
+lower sext: sext(x, t) => resize_signed(x, t);
+lower join: join(low, high) => cast(construct([low, high]), u64);
+lower high: high(x) => component(cast(x, vector(u32, 2)), 1);
+
+op bit_count(x: u32) -> u32 prints "BitCount" means count_ones(x);
+op bit_reverse(x: u32) -> u32 prints "BitReverse" means reverse_bits(x);
+/// All ones for zero.
+op highest_bit(x: u32) -> u32 prints "GLSL.FindUMsb" means 31 - leading_zeros(x);
+
+lower count_ones: count_ones(x) => bit_count(x);
+lower reverse_bits: reverse_bits(x) => bit_reverse(x);
+lower highest_bit: 31 - leading_zeros(x: u32) => highest_bit(x);
+lower leading_zeros: leading_zeros(x) => match width(x) {
+    64 => if high(x) == 0 { 32 + leading_zeros(low(x)) } else { leading_zeros(high(x)) },
+    _ => isub(width(x) - 1, highest_bit(u32(x))),
+};
+
+op unsigned_min<T: int>(a: T, b: T) -> T commutative prints "GLSL.UMin" means umin(a, b);
+op unsigned_max<T: int>(a: T, b: T) -> T commutative prints "GLSL.UMax" means umax(a, b);
+op signed_min<T: int>(a: T, b: T) -> T commutative prints "GLSL.SMin" means smin(a, b);
+op signed_max<T: int>(a: T, b: T) -> T commutative prints "GLSL.SMax" means smax(a, b);
+
+lower umin: umin(a, b) => unsigned_min(a, b);
+lower umax: umax(a, b) => unsigned_max(a, b);
+lower smin: smin(a, b) => signed_min(a, b);
+lower smax: smax(a, b) => signed_max(a, b);

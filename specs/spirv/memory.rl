@@ -1,0 +1,182 @@
+// Memory, atomics and barriers, under the Vulkan memory model.
+dialect spv;
+
+/// The guest's shared memory lies in a buffer, because the host has too little.
+setting kernel.shared_spills = false;
+/// The kernel writes global memory, so a barrier must order that too.
+setting kernel.writes_global = true;
+
+// Storage classes.
+const WORKGROUP = 4;
+const PRIVATE = 6;
+const PUSH_CONSTANT = 9;
+const BUFFER = 5349;
+
+// Memory operands.
+const VOLATILE = 0x1;
+const ALIGNED = 0x2;
+const POINTER_AVAILABLE = 0x8;
+const POINTER_VISIBLE = 0x10;
+const NON_PRIVATE = 0x20;
+
+const RELAXED = u32(0);
+
+/// One queue runs the launch, so its family is wide enough, and needs no feature.
+fn scope_id(scope) = u32(match scope { .device => 5, .workgroup => 2, .wave => 3 });
+/// Acquire and release, making writes available and visible, in shared memory and in buffers.
+fn ordering() = u32(0x6108 | if kernel.writes_global || kernel.shared_spills { 0x40 } else { 0 });
+
+// Pointers.
+
+op buffer_pointer(address: u64, const t: type) -> t cost 0 prints "ConvertUToPtr" means pointer_to(address, t);
+/// Shared memory is an array of words; or, if the host lets them alias, a block with an array for each type.
+op shared_pointer(index: u32, const t: type) -> t cost 0
+    prints ["AccessChain", ("@shared", pointee(t))] ++ if host.shared_aliasing { [u32(0), index] } else { [index] }
+    means pointer_to(u64(index * size_of(pointee(t))), t);
+op local_pointer(index: u32, const t: type) -> t cost 0
+    prints ("AccessChain", ("@local",), index) means pointer_to(u64(index * 4), t);
+
+fn size_of(t) = width(t) / 8;
+fn space_of(p) = match storage(p) { BUFFER => .global, WORKGROUP => .scratch, PRIVATE => .local };
+fn place_of(p) = if storage(p) == BUFFER { address_of(p) } else { low(address_of(p)) };
+
+fn spilled(space) = space == .shared && kernel.shared_spills;
+fn in_buffer(space) = space == .global || spilled(space);
+
+fn spill_address(offset) {
+    let group = (u64(group_id(2)) * u64(grid_size(1)) + u64(group_id(1))) * u64(grid_size(0)) + u64(group_id(0));
+    pushed_address(kernel.spill_address_offset) + group * u64(round_up(shared_size(), 16)) + u64(offset)
+}
+
+/// Whether a space can be accessed as `t` in one instruction.
+fn has_pointer(space, t) = t == u32
+    || if in_buffer(space) { width(t) >= 32 || host.narrow_storage } else { space != .local && host.shared_aliasing };
+
+fn pointer_into(space, address, t) =
+    if space == .global { buffer_pointer(address, pointer(t, BUFFER)) }
+    else if spilled(space) { buffer_pointer(spill_address(address), pointer(t, BUFFER)) }
+    else if space == .local { local_pointer(address / 4, pointer(t, PRIVATE)) }
+    else { shared_pointer(address / size_of(t), pointer(t, WORKGROUP)) };
+
+// Loads and stores.
+
+/// `publish` is the flag that makes a coherent access available or visible.
+fn access(p, coherence, publish) {
+    let (aligned, alignment) = if storage(p) == BUFFER { (ALIGNED, [size_of(pointee(p))]) } else { (0, []) };
+    if storage(p) == PRIVATE || coherence == .constant { [aligned] ++ alignment }
+    else if coherence == .plain { [aligned | NON_PRIVATE] ++ alignment }
+    else { [aligned | NON_PRIVATE | VOLATILE | publish] ++ alignment ++ [scope_id(coherence)] }
+}
+
+op fetch<P: pointer>(p: P, const coherence: Coherence = .plain) -> pointee(P) reads cost 4
+    prints ["Load", p] ++ access(p, coherence, POINTER_VISIBLE)
+    means load(place_of(p), space_of(p), pointee(P), coherence);
+op put(p: pointer, value: any, const coherence: Coherence = .plain) writes cost 4
+    prints ["Store", p, value] ++ access(p, coherence, POINTER_AVAILABLE)
+    means store(place_of(p), value, space_of(p), coherence);
+
+lower load: load(address, space, t, coherence) when has_pointer(space, t)
+    => fetch(pointer_into(space, address, t), coherence);
+lower store: store(address, value, space, coherence) when has_pointer(space, type_of(value))
+    => put(pointer_into(space, address, type_of(value)), value, coherence);
+
+/// Where a narrow value lies in its word.
+fn shift_in_word(address) = (u32(address) & 3) * 8;
+
+fallback load_within_word: load(address, space, t, coherence) when width(t) < 32
+    => uint(width(t))(load(address & !3, space, u32, coherence) >> shift_in_word(address)) as t;
+fallback load_by_words: load(address, space, t, coherence) when width(t) >= 32
+    => from_words(for i in 0..word_count(t) { load(address + 4 * i, space, u32, coherence) }, t);
+
+fallback store_by_words: store(address, value, space, coherence) when width(value) >= 32 => {
+    let words = to_words(value);
+    for i in 0..count(words) { store(address + 4 * i, words[i], space, coherence); }
+};
+
+/// Other lanes may be storing to the rest of the word, unless it is private.
+fallback store_within_word: store(address, value, space, coherence) when width(value) < 32 => {
+    let (word, shift) = (address & !3, shift_in_word(address));
+    let change = (!(u32(low_mask(width(value))) << shift), u32(bits(value)) << shift);
+    if space == .local {
+        store(word, replace_bits(load(word, space, u32), change), space);
+    } else {
+        atomic_update(word, space, u32, replace_bits, change);
+    }
+};
+
+fn replace_bits(word, change) = word & change[0] | change[1];
+
+// Atomics.
+
+fn atomic_scope(p) = scope_id(if storage(p) == BUFFER { .device } else { .workgroup });
+
+op update_atomically<T: scalar>(p: pointer, value: T, const update: Update) -> T writes varying cost 8
+    prints (match update {
+        .add => "AtomicIAdd", .and => "AtomicAnd", .or => "AtomicOr", .xor => "AtomicXor",
+        .umin => "AtomicUMin", .umax => "AtomicUMax", .smin => "AtomicSMin", .smax => "AtomicSMax",
+        .exchange => "AtomicExchange", .fadd => "AtomicFAddEXT",
+    }, p, atomic_scope(p), RELAXED, value)
+    needs [if T == u64 { "Int64Atomics" }, if T == f32 { ["AtomicFloat32AddEXT", "SPV_EXT_shader_atomic_float_add"] }]
+    means atomic(place_of(p), value, space_of(p), update);
+
+op swap_if_equal<T: int>(p: pointer, expected: T, value: T) -> T writes varying cost 8
+    prints ("AtomicCompareExchange", p, atomic_scope(p), RELAXED, RELAXED, value, expected)
+    needs if T == u64 { "Int64Atomics" }
+    means compare_swap(place_of(p), expected, value, space_of(p));
+
+fn has_atomics(space, t) = space != .local && has_pointer(space, t) && match t {
+    u32 => true,
+    u64 => if in_buffer(space) { host.atomic_int64 } else { host.shared_atomic_int64 },
+    f32 => if in_buffer(space) { host.atomic_f32_add } else { host.shared_atomic_f32_add },
+    _ => false,
+};
+
+lower atomic: atomic(address, value: int, space, update) when has_atomics(space, type_of(value))
+    => update_atomically(pointer_into(space, address, type_of(value)), value, update);
+lower atomic_fadd: atomic(address, value: f32, space, .fadd) when has_atomics(space, f32)
+    relaxes nan_payloads, f32_denormals
+    => update_atomically(pointer_into(space, address, f32), value, .fadd);
+lower compare_swap: compare_swap(address, expected, value, space) when has_atomics(space, type_of(value))
+    => swap_if_equal(pointer_into(space, address, type_of(value)), expected, value);
+
+fn updated(old, change) {
+    let (update, value) = change;
+    match update {
+        .add => old + value, .and => old & value, .or => old | value, .xor => old ^ value,
+        .umin => umin(old, value), .umax => umax(old, value), .smin => smin(old, value), .smax => smax(old, value),
+        .exchange => bits(value), .fadd => bits(fadd(old as type_of(value), value)),
+    }
+}
+
+fallback atomic_by_swaps: atomic(address, value, space, update)
+    => atomic_update(address, space, uint(width(value)), updated, (update, value)) as type_of(value);
+
+/// No other lane can reach private memory.
+fallback private_compare_swap: compare_swap(address, expected, value, .local) => {
+    let old = load(address, .local, type_of(value));
+    store(address, if old == expected { value } else { old }, .local);
+    old
+};
+
+fallback narrow_compare_swap: compare_swap(address, expected, value, space) when width(value) < 32 => {
+    let shift = shift_in_word(address);
+    type_of(value)(atomic_update(address & !3, space, u32, swap_field, (shift, expected, value)) >> shift)
+};
+
+fn swap_field(word, change) {
+    let (shift, expected, value) = change;
+    if type_of(value)(word >> shift) == expected { word ^ u32(expected ^ value) << shift } else { word }
+}
+
+// Barriers.
+
+op memory_barrier(const scope: Scope) writes
+    prints ("MemoryBarrier", scope_id(scope), ordering()) means fence(scope);
+op control_barrier(const scope: Scope) writes
+    prints ("ControlBarrier", scope_id(scope), scope_id(scope), ordering())
+    means if scope == .wave { wave_barrier() } else { barrier() };
+
+lower fence: fence(scope) => memory_barrier(scope);
+lower barrier: barrier() => control_barrier(.workgroup);
+/// Without subgroups one invocation holds the whole wave, and its accesses are in order.
+lower wave_barrier: wave_barrier() => if kernel.uses_subgroups { control_barrier(.wave) };
