@@ -7,9 +7,9 @@ const LOCAL_WINDOW = 0x7fff0002;
 /// The bank of the variables that a program declares `__constant__`.
 const USER_BANK = 3;
 
-/// `(start in the data, size, words)`.
+/// `(start in the data, size, words)`. Code asks where the user's bank is even if there is none, to classify pointers.
 fn find_bank(wanted) {
-    let mut found = [];
+    let mut found = if wanted == USER_BANK { [0, 0, []] } else { [] };
     for (bank, start, size, words) in kernel.banks { if bank == wanted { found = [start, size, words]; } }
     if found == [] { fail("the container has no constant bank {wanted}") } else { found }
 }

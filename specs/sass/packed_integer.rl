@@ -73,19 +73,19 @@ operand extremum(unsigned, halves, relu) {
         from_fields(for i in 0..count(sources[0]) {
             let mut best = sources[0][i];
             for source in sources[1..count(sources)] { best = extreme(best, source[i], smaller, unsigned); }
-            if relu && !unsigned { smax(best, u32(0)) } else { best }
+            if relu { smax(best, u32(0)) } else { best }
         })
     }
 }
 
-fn extremum_mode() = extremum(!inst[72], inst[73], inst[76]);
+fn extremum_mode() = extremum(!inst[72], inst[73], inst[72] && inst[76]);
 
-/// The predicates say, for the lowest field and the highest, whether the result is `a`.
+/// The predicates say, for the low half and the high one, whether the result is `a`.
 instruction vimnmx: guarded(
     d = dest(), lowest = pred_dest_at(81), highest = pred_dest_at(84), a = source_a(), b = source_b(),
     smaller = pred_at(87), mode = extremum_mode(),
 )
-    encoding forms(0x048, WIDE_SECOND) when hopper()
+    encoding forms(0x048, WIDE_SECOND) when hopper() && (inst[73] || inst[81..87] == 0x3f)
     syntax "VIMNMX{mode} {d}, {lowest.with_comma()}{highest.with_comma()}{a}, {b.signed_text()}, {smaller}"
     means {
         let (x, y, is_minimum) = (a.read(), b.read(), smaller.read());
@@ -94,7 +94,7 @@ instruction vimnmx: guarded(
             let (left, right) = (mode.fields(x), mode.fields(y));
             let kept = for i in 0..count(left) { extreme(left[i], right[i], is_minimum, mode.is_unsigned()) == left[i] };
             lowest.write(kept[0]);
-            highest.write(kept[count(kept) - 1]);
+            highest.write(kept[1]);
         }
     };
 

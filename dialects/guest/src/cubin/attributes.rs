@@ -23,6 +23,8 @@ pub(super) enum Attribute {
     CooperativeOffsets = 0x28,
     /// `INDIRECT_BRANCH_TARGETS`
     IndirectTargets = 0x34,
+    /// `CTA_PER_CLUSTER`: the workgroups of a cluster on each axis.
+    ClusterSize = 0x3d,
     /// `KPARAM_INFO_V2`, for more than 4 KiB of arguments.
     LargeParameter = 0x45,
     /// `SYSCALL_OFFSETS`: the calls to functions that the driver supplies.

@@ -3,7 +3,7 @@
 use super::attributes::{Attribute, Attributes};
 use super::link::{Image, link};
 use super::{Cubin, Result, architecture_name, corrupt};
-use crate::Program;
+use crate::{ContainerError, Program};
 use relane_ir::{Kernel, Term};
 
 const WAVE_SIZE: u32 = 32;
@@ -25,6 +25,9 @@ impl Cubin<'_> {
         let image = link(self, [own].into_iter().chain(banks.iter().map(|&(_, section)| section)))?;
 
         let attributes = Attributes::of(self, Some(own))?;
+        if attributes.words(Attribute::ClusterSize).iter().any(|&size| size > 1) {
+            return Err(ContainerError::Unsupported("a kernel that runs in clusters of workgroups".to_owned()));
+        }
         let product = |axes: &[u32; 3]| axes.iter().fold(1, |product: u32, &size| product.saturating_mul(size));
         let required_block = attributes.records(Attribute::RequiredThreads)?.pop();
         let functions = self.functions(&image);
@@ -37,7 +40,7 @@ impl Cubin<'_> {
             local_bytes: self.stack_bytes(entry)?,
             max_threads: attributes.records(Attribute::MaxThreads)?.pop().or(required_block).as_ref().map(product),
             required_block,
-            address_taken: functions.iter().copied().filter(|&start| self.is_taken(start, own, &image)).collect(),
+            address_taken: self.address_taken(&functions, own, &image),
             functions,
             ..Kernel::default()
         };
@@ -104,12 +107,20 @@ impl Cubin<'_> {
         starts
     }
 
-    /// Within one section no relocation is needed: the compiler lists such functions in a bank of the kernel's own.
-    fn is_taken(&self, function: u32, own: usize, image: &Image) -> bool {
-        let mut own_banks =
-            self.sections.iter().filter(|section| section.owner == Some(own) && section.bank() > Some(0));
-        image.taken_addresses.contains(&function)
-            || own_banks.any(|bank| bank.bytes.as_chunks().0.contains(&u64::from(function).to_le_bytes()))
+    /// The address of a function in the kernel's own section needs no relocation, so any number in the data or in an
+    /// immediate that equals it must count.
+    fn address_taken(&self, functions: &[u32], own: usize, image: &Image) -> Vec<u32> {
+        let code = self.sections[own].bytes;
+        let inner = &functions[..functions.partition_point(|&start| (start as usize) < code.len())];
+        let mut taken = image.taken_addresses.clone();
+        if !inner.is_empty() {
+            let data = image.starts.keys().map(|&index| &self.sections[index]).filter(|section| !section.is_code());
+            let stored = data.flat_map(|section| section.bytes.as_chunks().0).map(|&word| u64::from_le_bytes(word));
+            let immediates = code.as_chunks().0.iter().map(|&bits| (u128::from_le_bytes(bits) >> 32) as u32);
+            let numbers = stored.filter_map(|number| number.try_into().ok()).chain(immediates);
+            taken.extend(numbers.filter(|number| inner.binary_search(number).is_ok()));
+        }
+        functions.iter().copied().filter(|start| taken.contains(start)).collect()
     }
 
     /// Adds what the file says of single instructions.
