@@ -1,4 +1,4 @@
-//! Compiles the built-in specs to tables, and generates a handle for each `gpu` op.
+//! Compiles the built-in specs to tables, and generates a handle for each op and enum of `gpu`.
 
 use relane_lang::{Source, Spec};
 use std::error::Error;
@@ -21,6 +21,13 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     writeln!(handles, "pub(crate) const NAMES: &[&str] = &{:?};", ops().map(|(_, name)| format!("gpu.{name}")).collect::<Vec<_>>())?;
 
+    for known in &spec.registry.enums {
+        let Some(name) = known.name.strip_prefix("gpu.") else { continue };
+        let members: Vec<_> = known.members.iter().map(|member| camel_case(&spec.registry.symbols[member.symbol as usize])).collect();
+        writeln!(handles, "#[derive(Clone, Copy, Debug, PartialEq, Eq)] pub enum {name} {{ {} }}", members.join(", "))?;
+        writeln!(handles, "impl {name} {{ pub const ALL: &[Self] = &[Self::{}]; }}", members.join(", Self::"))?;
+    }
+
     let out = PathBuf::from(env::var("OUT_DIR")?);
     fs::write(out.join("gpu.rs"), handles)?;
     Ok(fs::write(out.join("spec.bin"), postcard::to_stdvec(&spec)?)?)
@@ -32,4 +39,8 @@ fn read_folder(folder: &Path) -> Result<Vec<Source>, Box<dyn Error>> {
     paths.sort();
     let read = |path: PathBuf| Ok(Source { name: format!("specs/{}", path.display()), text: fs::read_to_string(&path)? });
     paths.into_iter().map(read).collect()
+}
+
+fn camel_case(name: &str) -> String {
+    name.split('_').flat_map(|word| word.chars().enumerate()).map(|(at, c)| if at == 0 { c.to_ascii_uppercase() } else { c }).collect()
 }

@@ -2,7 +2,7 @@
 
 use relane_lang::{Relaxations, Source, Spec, SpecError};
 
-/// A handle for each op of the `gpu` dialect.
+/// A handle for each op of the `gpu` dialect, and its enums. An attribute's stored form indexes an enum's `ALL`.
 pub mod gpu {
     include!(concat!(env!("OUT_DIR"), "/gpu.rs"));
 }
