@@ -62,13 +62,14 @@ fn indexed_word(bank, offset) =
 
 enum ConstantWidth { byte ".U8", signed_byte ".S8", short ".U16", signed_short ".S16", word "", long ".64" }
 
+/// The words for the registers that a load fills.
 fn load_constant(size, bank, offset) = match size {
-    .word => indexed_word(bank, offset),
-    .long => join(indexed_word(bank, offset), indexed_word(bank, offset + 4)),
+    .word => [indexed_word(bank, offset)],
+    .long => [indexed_word(bank, offset), indexed_word(bank, offset + 4)],
     _ => {
         let field = indexed_word(bank, offset & 0xfffffffc) >> 8 * (offset & 3);
         let bits = if size in [.byte, .signed_byte] { 8 } else { 16 };
-        if size in [.byte, .short] { field & low_mask(bits) } else { sign_extend(field, bits) }
+        [if size in [.byte, .short] { field & low_mask(bits) } else { sign_extend(field, bits) }]
     },
 };
 
@@ -86,16 +87,16 @@ instruction ldc: guarded(
 )
     encoding 0xb82
     syntax "LDC{size} {d}, {place}"
-    means d.write(place.load(size));
+    means d.write_words(place.load(size));
 
 instruction uldc: uniform(d = ureg_at(16), size = ConstantWidth(inst[73..76]), place = bank_place_at(immediate(0), false))
     encoding 0xab9
     syntax "ULDC{size} {d}, {place}"
-    means d.write(place.load(size));
+    means d.write_words(place.load(size));
 
 instruction uldc_indexed: uniform(
-    d = ureg_at(16), size = ConstantWidth(inst[73..76]), place = bank_place_at(ureg_at(24), inst[24..30] != 63),
+    d = ureg_at(16), size = ConstantWidth(inst[73..76]), place = bank_place_at(ureg_at(24), true),
 )
     encoding 0xabb when inst[91]
     syntax "ULDC{size} {d}, {place}"
-    means d.write(place.load(size));
+    means d.write_words(place.load(size));

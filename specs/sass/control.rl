@@ -5,7 +5,11 @@ fn next_address() = address() + 16;
 
 /// A distance in bytes, or an address. sm_90 keeps its lowest bits apart.
 fn displacement() = 4 * if hopper() { signed(inst[34..82], 48) << 8 | inst[16..24] } else { signed(inst[34..82], 48) };
-fn code_address(absolute) = if absolute { displacement() } else { next_address() + displacement() };
+
+fn code_address(absolute) {
+    let target = if absolute { displacement() } else { next_address() + displacement() };
+    if target < 0 || target > 0xffffffff { fail("the address {hex(target)} lies outside the code") } else { target }
+}
 
 /// A control instruction has a second predicate, and happens where both hold.
 format controlled(guard = pred_at(12), p = pred_at(87), _schedule = inst[105..128])

@@ -105,7 +105,7 @@ operand named_barrier(id, threads, counted, packed) {
 fn barrier_operand() = named_barrier(
     if form() in [1, 2] { reg_at(32) } else { immediate(inst[54..58]) },
     if form() in [1, 4] { reg_at(32) } else { immediate(inst[42..54]) },
-    form() in [1, 4] || inst[42..54] != 0,
+    form() in [1, 4] || inst[42..54] != 0 || inst[77],
     form() == 1,
 );
 

@@ -152,7 +152,7 @@ instruction sgxt: twinned(d = twin_dest(), a = twin_a(), b = twin_b(), unsigned 
         d.write(if unsigned { a.read() & ones_below(bits) } else { sign_extend(a.read(), umin(bits, u32(32))) })
     };
 
-instruction brev: twinned(d = twin_dest(), b = twin_b())
+instruction brev: twinned(d = twin_dest(), b = twin_sole())
     encoding twin_forms(0x101, 0x0be, WIDE_SECOND)
     syntax "BREV {d}, {b}"
     means d.write(reverse_bits(b.read()));
@@ -162,14 +162,14 @@ operand invertible(source, inverted) {
     fn read() = if inverted { !source.read() } else { source.read() };
 }
 
-instruction popc: twinned(d = twin_dest(), b = invertible(twin_b(), wide_is_negated()))
+instruction popc: twinned(d = twin_dest(), b = invertible(twin_sole(), wide_is_negated()))
     encoding twin_forms(0x109, 0x0bf, WIDE_SECOND)
     syntax "POPC {d}, {b}"
     means d.write(count_ones(b.read()));
 
 /// The highest bit that is set or, in a negative number, clear; -1 if there is none. `.SH` counts from the top.
 instruction flo: twinned(
-    d = twin_dest(), found = twin_pred_dest_at(81), b = invertible(twin_b(), wide_is_negated()),
+    d = twin_dest(), found = twin_pred_dest_at(81), b = invertible(twin_sole(), wide_is_negated()),
     unsigned = !inst[73], from_top = inst[74],
 )
     encoding twin_forms(0x100, 0x0bd, WIDE_SECOND)

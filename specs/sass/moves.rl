@@ -15,7 +15,7 @@ instruction umov: uniform(d = ureg_at(16), b = wide_source())
 instruction sel: twinned(d = twin_dest(), a = twin_a(), b = twin_b(), p = twin_pred_at(87))
     encoding twin_forms(0x007, 0x087, WIDE_SECOND)
     syntax "SEL {d}, {a}, {b}, {p}"
-    means d.write(if p.read() { a.read() } else { b.read() });
+    means d.write(select(p.read(), a.read(), b.read()));
 
 // The predicates as one byte of a register. A mask says which of them move.
 
@@ -26,7 +26,7 @@ fn selectable(mask) = flatten(for i in 0..7 { if is_const(mask) && !mask[i] { []
 
 instruction p2r: twinned(d = twin_dest(), a = twin_a(), mask = twin_b(), place = BytePlace(inst[76..78]))
     encoding forms(0x003, WIDE_SECOND) ++ forms(0x083, [4, 6])
-    syntax "P2{twin:U}R{place} {d}, {twin:U}PR, {a}, {mask}"
+    syntax "P2{twin:U}R{place} {d}, {twin:U}PR, {a}, " ++ if hopper() || twin { "{mask}" } else { mask.signed_text() }
     means {
         let (chosen, shift) = (mask.read() & 0xff, 8 * number(place));
         let mut result = a.read() & !(chosen << shift);
@@ -36,14 +36,14 @@ instruction p2r: twinned(d = twin_dest(), a = twin_a(), mask = twin_b(), place =
 
 instruction r2p: twinned(a = twin_a(), mask = twin_b(), place = BytePlace(inst[76..78]))
     encoding forms(0x004, WIDE_SECOND) ++ forms(0x084, [4, 6])
-    syntax "R2{twin:U}P {twin:U}PR, {a}{place}, {mask}"
+    syntax "R2{twin:U}P {twin:U}PR, {a}{place}" ++ if mask == immediate(0xff) { "" } else { ", {mask}" }
     means {
         let (word, chosen) = (a.read(), mask.read());
         for i in selectable(chosen) { if chosen[i] { pred(i, twin, false).write(word[8 * number(place) + i]); } }
     };
 
 /// Compilers give it a value that all lanes share, or else ask which lanes differ from the first.
-instruction r2ur: guarded(differs = pred_dest_at(81), d = ureg_at(16), a = source_a())
+instruction r2ur: guarded(differs = pred_dest_at(81), d = ureg_at(16), a = if hopper() { source_a() } else { reg_at(24) })
     encoding [0x2ca, 0x3c2] when inst[8] != hopper()
     syntax "R2UR {differs.with_comma()}{d}, {a}"
     means if differs.is_true() { d.write(a.read()) } else {
@@ -117,9 +117,9 @@ instruction cs2r: guarded(d = dest(), register = Special(inst[72..80]), narrow =
 
 /// Takes an address in the code: its own, or from sm_90 on one that it names.
 instruction lepc: twinned(
-    d = twin_dest(), named = form() == 4, _flag = is_twin() && inst[91],
+    d = twin_dest(), named = form() == 4,
     target = if form() == 4 { next_address() + signed(inst[24..82], 58) } else { address() },
 )
-    encoding [0x34e, 0x94e, 0x3ce, 0x9ce] when hopper() || inst[0..12] == 0x34e
+    encoding [0x34e, 0x94e, 0x3ce, 0x9ce] when inst[91] == is_twin() && (hopper() || inst[0..12] == 0x34e)
     syntax "LEPC {d}" ++ if named { ", {hex(target)}" } else { "" }
     means d.write(u64(target));

@@ -18,19 +18,15 @@ fn hopper() = kernel.architecture >= 90;
 operand reg(index) {
     fn text() = if index == 255 { "RZ" } else { "R{index}" };
     fn read(t = u32) = from_words(for i in 0..word_count(t) { if index == 255 { u32(0) } else { R[index + i] } }, t);
-    fn write(value) {
-        let words = to_words(value);
-        if index != 255 { for i in 0..count(words) { R[index + i] = words[i]; } }
-    }
+    fn write_words(words) { if index != 255 { for i in 0..count(words) { R[index + i] = words[i]; } } }
+    fn write(value) = reg(index).write_words(to_words(value));
 }
 
 operand ureg(index) {
     fn text() = if index == 63 { "URZ" } else { "UR{index}" };
     fn read(t = u32) = from_words(for i in 0..word_count(t) { if index == 63 { u32(0) } else { UR[index + i] } }, t);
-    fn write(value) {
-        let words = to_words(value);
-        if index != 63 { for i in 0..count(words) { UR[index + i] = words[i]; } }
-    }
+    fn write_words(words) { if index != 63 { for i in 0..count(words) { UR[index + i] = words[i]; } } }
+    fn write(value) = ureg(index).write_words(to_words(value));
 }
 
 operand pred(index, uniform, negated) {
@@ -98,7 +94,7 @@ fn wide_is_immediate() = form() in [2, 4];
 fn wide_source() = match form() {
     1 => reg_at(32),
     2 | 4 => immediate(inst[32..64]),
-    3 | 5 => banked(inst[54..59], signed(inst[38..54], 16)),
+    3 | 5 => banked(inst[54..59], 4 * signed(inst[40..54], 14)),
     6 | 7 => if inst[91] { ureg_at(32) } else { fail("a uniform source lacks its flag") },
 };
 fn source_a() = reusable(reg_at(24), 0);
@@ -132,6 +128,8 @@ fn uniform_wide_source() =
     if !inst[91] { fail("a uniform instruction lacks its flag") }
     else if wide_is_immediate() { wide_source() }
     else { ureg_at(32) };
+/// The only source of an instruction that takes no `.reuse`.
+fn twin_sole() = if is_twin() { uniform_wide_source() } else { wide_source() };
 fn twin_a() = if is_twin() { ureg_at(24) } else { source_a() };
 fn twin_b() = if !is_twin() { source_b() } else if wide_is_third() { ureg_at(64) } else { uniform_wide_source() };
 fn twin_c() = if !is_twin() { source_c() } else if wide_is_third() { uniform_wide_source() } else { ureg_at(64) };

@@ -85,12 +85,13 @@ instruction vimnmx: guarded(
     d = dest(), lowest = pred_dest_at(81), highest = pred_dest_at(84), a = source_a(), b = source_b(),
     smaller = pred_at(87), mode = extremum_mode(),
 )
-    encoding forms(0x048, WIDE_SECOND) when hopper() && (inst[73] || inst[81..87] == 0x3f)
+    encoding forms(0x048, WIDE_SECOND)
+    when hopper() && (inst[81..87] == 0x3f || inst[73] && inst[81..84] != 7 && inst[84..87] != 7)
     syntax "VIMNMX{mode} {d}, {lowest.with_comma()}{highest.with_comma()}{a}, {b.signed_text()}, {smaller}"
     means {
         let (x, y, is_minimum) = (a.read(), b.read(), smaller.read());
         d.write(mode.of([x, y], is_minimum));
-        if !lowest.is_true() || !highest.is_true() {
+        if !lowest.is_true() {
             let (left, right) = (mode.fields(x), mode.fields(y));
             let kept = for i in 0..count(left) { extreme(left[i], right[i], is_minimum, mode.is_unsigned()) == left[i] };
             lowest.write(kept[0]);
@@ -102,7 +103,7 @@ instruction vimnmx3: guarded(
     d = dest(), a = source_a(), b = source_b(), c = source_c(), smaller = pred_at(87), mode = extremum_mode(),
 )
     encoding forms(0x00f, WIDE_SECOND) when hopper()
-    syntax "VIMNMX3{mode} {d}, {a}, {b.signed_text()}, {c}, {smaller}"
+    syntax "VIMNMX3{mode} {d}, {a}, {b}, {c}, {smaller}"
     means d.write(mode.of([a.read(), b.read(), c.read()], smaller.read()));
 
 instruction viaddmnmx: guarded(
