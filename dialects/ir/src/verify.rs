@@ -112,7 +112,11 @@ impl Verifier<'_> {
             Some(Primitive::Repeat) => 1,
             _ => 0,
         };
-        ensure!(op.regions.len() == regions, "`{name}` has {} regions, not {regions}", op.regions.len());
+        ensure!(
+            op.regions.len() == regions,
+            "the number of regions of `{name}` must be {regions}, not {}",
+            op.regions.len()
+        );
         ensure!(regions == 0 || depth < MAX_NESTING, "regions nest more than {MAX_NESTING} deep");
         let filled = op.regions.iter().all(|&region| !self.function[region].ops.is_empty());
         ensure!(filled, "a region of `{name}` lacks its `gpu.yield`");

@@ -136,7 +136,7 @@ fn typed<'a, 'b>(
     at: usize,
 ) -> Result<impl Iterator<Item = (Name<'a>, &'b Attribute<'a>)> + use<'a, 'b>> {
     if names.len() != types.len() {
-        return fault(at, format!("the op has {} {what}, and its type has {}", names.len(), types.len()));
+        return fault(at, format!("the number of {what} is {}, but {} in the type", names.len(), types.len()));
     }
     Ok(names.iter().copied().zip(types))
 }
