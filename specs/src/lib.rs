@@ -1,5 +1,11 @@
 //! The built-in dialects, rules and host profiles of relane.
 
+#[doc(hidden)]
+pub mod document;
+mod profile;
+
+pub use profile::{HostValue, MatrixLayout, MatrixMultiply, Profile, ProfileError};
+
 use relane_lang::{Relaxations, Source, Spec, SpecError};
 
 /// A handle for each op of the `gpu` dialect, and its enums. An attribute's stored form indexes an enum's `ALL`.
