@@ -1,1 +1,9 @@
-//! Translates GPU machine code through declarative rules.
+//! relane translates GPU machine code through declarative rules. This crate is its command.
+
+mod command;
+mod files;
+mod launch;
+mod npy;
+
+#[doc(hidden)]
+pub use command::main;

@@ -1,0 +1,185 @@
+//! The command line's grammar.
+
+use crate::files::STDOUT;
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use std::path::PathBuf;
+
+/// Translates GPU machine code through declarative rules.
+#[derive(Parser)]
+#[command(name = "relane", version)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Load more dialects or rules; a rule replaces a built-in one of its name
+    #[arg(long = "spec", value_name = "FILE", global = true, display_order = 100)]
+    pub specs: Vec<PathBuf>,
+    /// Use the .rl files under DIR in place of the built-in ones
+    #[arg(long, value_name = "DIR", global = true, hide = true)]
+    pub specs_from: Option<PathBuf>,
+    /// Write figures as JSON
+    #[arg(long, value_name = "FILE", global = true, display_order = 100)]
+    pub stats: Option<PathBuf>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Print a kernel's instructions in the vendor's syntax
+    Disasm(InputOptions),
+    /// Translate a kernel for a target, or print its IR at some stage
+    Translate(TranslateOptions),
+    /// Run a kernel and write its buffers
+    Run(RunOptions),
+    /// Read IR as text, run passes on it and print it
+    Opt(OptOptions),
+    /// Measure a Vulkan device and print its profile
+    Probe(ProbeOptions),
+}
+
+#[derive(Args)]
+pub struct InputOptions {
+    /// A cubin
+    pub file: PathBuf,
+    /// A launch file: the kernel, its grid and its arguments
+    #[arg(long, value_name = "FILE")]
+    pub launch: Option<PathBuf>,
+    /// The kernel, where the file has several
+    #[arg(long, value_name = "NAME")]
+    pub kernel: Option<String>,
+}
+
+#[derive(Args)]
+pub struct HostOptions {
+    /// The host: a built-in profile or a TOML file
+    #[arg(long, value_name = "NAME|FILE")]
+    pub profile: Option<PathBuf>,
+    /// What translation may give up
+    #[arg(long, value_enum, default_value_t = Accuracy::Default)]
+    pub accuracy: Accuracy,
+    /// Allow these relaxations as well
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    pub allow: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct DeviceOptions {
+    /// The Vulkan device, by its number or a part of its name [default: the best GPU]
+    #[arg(long, value_name = "NUMBER|NAME")]
+    pub device: Option<String>,
+}
+
+#[derive(Args)]
+pub struct TranslateOptions {
+    #[command(flatten)]
+    pub input: InputOptions,
+    /// Take every kernel, go on past failures, and make OUT a folder
+    #[arg(long, conflicts_with = "kernel")]
+    pub all: bool,
+    /// What to translate to
+    #[arg(long, value_enum, default_value_t = Target::Spirv)]
+    pub target: Target,
+    /// Write the IR at this stage as text, in place of a module
+    #[arg(long, value_enum, value_name = "STAGE")]
+    pub emit: Option<Stage>,
+    /// Where the result goes; `-` is standard output
+    #[arg(short, long, value_name = "OUT")]
+    pub out: PathBuf,
+    /// Write, as JSON, what a caller must provide to run the module
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["all", "emit"])]
+    pub reflection: Option<PathBuf>,
+    #[command(flatten)]
+    pub host: HostOptions,
+    /// Translate N more times, for timing
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub repeat: u32,
+}
+
+#[derive(Args)]
+#[command(mut_arg("launch", |launch| launch.required(true)))]
+pub struct RunOptions {
+    #[command(flatten)]
+    pub input: InputOptions,
+    /// What runs the kernel [default: the best that is present]
+    #[arg(long, value_enum)]
+    pub backend: Option<Backend>,
+    /// The folder that gets NAME.npy for each buffer
+    #[arg(short, long, value_name = "DIR")]
+    pub out: PathBuf,
+    #[command(flatten)]
+    pub host: HostOptions,
+    #[command(flatten)]
+    pub device: DeviceOptions,
+    /// Launch N more times, for timing; the buffers written are those of the first launch
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub repeat: u32,
+}
+
+#[derive(Args)]
+pub struct OptOptions {
+    /// IR as text, such as `translate --emit` writes
+    pub file: PathBuf,
+    /// The passes to run, in order
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    pub passes: Vec<String>,
+    /// Where the result goes
+    #[arg(short, long, value_name = "OUT", default_value = STDOUT)]
+    pub out: PathBuf,
+    #[command(flatten)]
+    pub host: HostOptions,
+}
+
+#[derive(Args)]
+pub struct ProbeOptions {
+    /// Where the profile goes
+    #[arg(short, long, value_name = "PROFILE.toml", default_value = STDOUT)]
+    pub out: PathBuf,
+    #[command(flatten)]
+    pub device: DeviceOptions,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Accuracy {
+    /// Nothing
+    Exact,
+    /// NaN payloads and signs, f32 denormals, and the order and rounding of a matrix multiply's sums
+    Default,
+    /// Also signed zeros, contraction, and results for infinities and NaNs
+    Fast,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Target {
+    Spirv,
+    #[value(hide = true)]
+    Msl,
+    #[value(hide = true)]
+    Llvm,
+    #[value(hide = true)]
+    Mlir,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Stage {
+    /// An op for each guest instruction
+    Guest,
+    /// Structured, and independent of guest and target
+    Gpu,
+    /// An op for each target instruction
+    Target,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Backend {
+    /// The guest's reference semantics, on the CPU
+    Interp,
+    /// Translated to SPIR-V
+    Vulkan,
+    #[value(hide = true)]
+    Cpu,
+    #[value(hide = true)]
+    Msl,
+}
+
+/// How the command line spells a choice.
+pub fn spelling(choice: impl ValueEnum) -> String {
+    choice.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+}

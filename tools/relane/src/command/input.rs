@@ -1,0 +1,85 @@
+//! The file that a command works on, and the choice of a kernel in it.
+
+use super::cli::InputOptions;
+use crate::files;
+use crate::launch::Launch;
+use anyhow::{Context, Result, bail, ensure};
+use relane_guest::{Container, Program};
+use relane_ir::{Module, suggestion};
+use relane_lang::Spec;
+use std::path::Path;
+
+/// How many kernels an error lists.
+const LISTED: usize = 8;
+
+pub struct Input<'a> {
+    path: &'a Path,
+    bytes: Vec<u8>,
+    pub launch: Option<Launch>,
+    /// The kernel that the command line or the launch asks for.
+    pub kernel: Option<String>,
+}
+
+impl<'a> Input<'a> {
+    pub fn load(options: &'a InputOptions) -> Result<Self> {
+        let bytes = files::read(&options.file)?;
+        let launch = options.launch.as_deref().map(Launch::load).transpose()?;
+        let launched = launch.as_ref().and_then(|launch| launch.kernel.clone());
+        if let (Some(asked), Some(launched)) = (&options.kernel, &launched) {
+            ensure!(asked == launched, "--kernel asks for `{asked}`, but the launch is for `{launched}`");
+        }
+        Ok(Self { path: &options.file, bytes, launch, kernel: options.kernel.clone().or(launched) })
+    }
+
+    pub fn container(&self) -> Result<Container<'_>> {
+        Container::parse(&self.bytes).with_context(|| self.path.display().to_string())
+    }
+
+    pub fn all_kernels(&self, container: &Container) -> Result<Vec<String>> {
+        let names: Vec<_> = container.kernel_names().into_iter().map(str::to_owned).collect();
+        ensure!(!names.is_empty(), "{} has no kernels", self.path.display());
+        Ok(names)
+    }
+
+    /// The kernel that was asked for, or else the only one.
+    pub fn one_kernel(&self, container: &Container) -> Result<String> {
+        let (path, names) = (self.path.display(), self.all_kernels(container)?);
+        match (&self.kernel, names.as_slice()) {
+            (Some(name), _) if names.contains(name) => Ok(name.clone()),
+            (None, [only]) => Ok(only.clone()),
+            (None, _) => bail!("{path} has {} kernels; choose with --kernel among {}", names.len(), listing(&names)),
+            (Some(name), _) => {
+                let hint = suggestion(name, names.iter().map(String::as_str));
+                bail!("{path} has no kernel `{name}`, only {}{hint}", listing(&names))
+            }
+        }
+    }
+
+    /// A kernel's code, specialised for the launch if that is for this kernel.
+    pub fn program(&self, container: &Container, name: &str) -> Result<Program> {
+        let mut program = container.program(name).with_context(|| self.place(name))?;
+        if let Some(launch) = &self.launch
+            && launch.kernel.as_deref().is_none_or(|launched| launched == name)
+        {
+            launch.apply(&mut program.kernel)?;
+        }
+        Ok(program)
+    }
+
+    pub fn decode(&self, spec: &Spec, container: &Container, name: &str) -> Result<Module> {
+        relane_guest::decode(spec, &self.program(container, name)?).with_context(|| self.place(name))
+    }
+
+    /// Where an error in a kernel lies.
+    pub fn place(&self, kernel: &str) -> String {
+        format!("{}: kernel `{kernel}`", self.path.display())
+    }
+}
+
+fn listing(names: &[String]) -> String {
+    let mut listed: Vec<_> = names.iter().take(LISTED).map(|name| format!("`{name}`")).collect();
+    if names.len() > LISTED {
+        listed.push(format!("and {} more", names.len() - LISTED));
+    }
+    listed.join(", ")
+}

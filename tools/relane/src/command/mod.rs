@@ -1,0 +1,89 @@
+//! The `relane` command: a module for each subcommand, and what they share.
+
+mod cli;
+mod disasm;
+mod host;
+mod input;
+mod opt;
+mod pending;
+mod probe;
+mod run;
+mod specs;
+mod translate;
+
+use crate::files::Outputs;
+use anyhow::{Result, anyhow};
+use clap::Parser;
+use cli::{Cli, Command};
+use serde_json::{Map, Value};
+use std::backtrace::{Backtrace, BacktraceStatus};
+use std::panic::{self, AssertUnwindSafe};
+use std::process::ExitCode;
+use std::thread;
+
+/// Spec functions and nested regions are both followed by recursion, and some systems give a main thread only 1 MiB.
+const STACK_BYTES: usize = 256 << 20;
+
+/// What a subcommand leaves, if it does not refuse its input outright.
+#[derive(Default)]
+struct Report {
+    outputs: Outputs,
+    stats: Map<String, Value>,
+    /// A failure that leaves the outputs worth writing.
+    failure: Option<anyhow::Error>,
+}
+
+impl Report {
+    fn stat(&mut self, key: &str, value: impl Into<Value>) {
+        self.stats.insert(key.to_owned(), value.into());
+    }
+}
+
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    panic::set_hook(Box::new(|fault| {
+        let place = fault.location().map(ToString::to_string).unwrap_or_default();
+        eprintln!("internal error at {place}: {}", fault.payload_as_str().unwrap_or("no message"));
+        let backtrace = Backtrace::capture();
+        if backtrace.status() == BacktraceStatus::Captured {
+            eprintln!("{backtrace}");
+        }
+    }));
+    let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || execute(&cli));
+    match worker.map_err(Into::into).and_then(|worker| worker.join().unwrap_or_else(|_| Err(bug()))) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            print_error(&error);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn execute(cli: &Cli) -> Result<()> {
+    let spec = specs::load(cli.specs_from.as_deref(), &cli.specs)?;
+    let mut report = match &cli.command {
+        Command::Disasm(options) => disasm::execute(&spec, options),
+        Command::Translate(options) => translate::execute(&spec, options),
+        Command::Run(options) => run::execute(&spec, options),
+        Command::Opt(options) => opt::execute(&spec, options),
+        Command::Probe(options) => probe::execute(options),
+    }?;
+    if let Some(path) = &cli.stats {
+        report.outputs.add(path, format!("{:#}\n", Value::Object(report.stats)));
+    }
+    report.outputs.write()?;
+    report.failure.map_or(Ok(()), Err)
+}
+
+fn print_error(error: &anyhow::Error) {
+    eprintln!("error: {error:#}");
+}
+
+/// Runs one of several jobs, so that a bug which it meets costs that job alone.
+fn isolated<T>(job: impl FnOnce() -> Result<T>) -> Result<T> {
+    panic::catch_unwind(AssertUnwindSafe(job)).unwrap_or_else(|_| Err(bug()))
+}
+
+fn bug() -> anyhow::Error {
+    anyhow!("this is a bug in relane, not a fault of the input")
+}

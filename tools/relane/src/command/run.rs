@@ -1,0 +1,144 @@
+//! `relane run`.
+
+use super::Report;
+use super::cli::{Backend, RunOptions, spelling};
+use super::host::{self, Host};
+use super::input::Input;
+use super::pending::relane_spirv;
+use crate::launch::{Buffer, Launch};
+use anyhow::{Context, Result, bail, ensure};
+use relane_interp::Memory;
+use relane_ir::Module;
+use relane_lang::{Relaxations, Spec};
+use relane_specs::Profile;
+use relane_vulkan::Device;
+use std::mem;
+use std::time::{Duration, Instant};
+
+/// A launch that fits its kernel. A back end leaves in `buffers` what the first launch made of them.
+struct Job<'a> {
+    spec: &'a Spec,
+    launch: &'a Launch,
+    buffers: Vec<Buffer>,
+    profile: Option<Profile>,
+    allowed: Relaxations,
+    repeat: u32,
+    report: Report,
+}
+
+pub fn execute(spec: &Spec, options: &RunOptions) -> Result<Report> {
+    let input = Input::load(&options.input)?;
+    let launch = input.launch.as_ref().context("`run` needs --launch")?;
+    let container = input.container()?;
+    let name = input.one_kernel(&container)?;
+    let module = input.decode(spec, &container, &name)?;
+    let mut job = Job {
+        spec,
+        launch,
+        profile: options.host.profile.as_deref().map(|profile| host::load_profile(spec, profile)).transpose()?,
+        allowed: host::allowed(spec, &options.host)?,
+        buffers: launch.buffers()?,
+        repeat: options.repeat,
+        report: Report::default(),
+    };
+    let time = match choose_device(options)? {
+        Some(device) => job.run_on_vulkan(&device, module),
+        None => job.interpret(&module),
+    };
+    let time = time.with_context(|| input.place(&name))?;
+
+    let Job { mut report, buffers, .. } = job;
+    report.stat("run_ms", time.as_secs_f64() * 1e3);
+    report.outputs.add_folder(&options.out);
+    for Buffer { name, array } in buffers {
+        report.outputs.add(options.out.join(format!("{name}.npy")), array.to_npy()?);
+    }
+    Ok(report)
+}
+
+/// The device to run on, or none for the interpreter.
+fn choose_device(options: &RunOptions) -> Result<Option<Device>> {
+    let wanted = options.device.device.as_deref();
+    match options.backend {
+        Some(Backend::Interp) => Ok(None),
+        Some(Backend::Vulkan) => Ok(Some(Device::open(wanted)?)),
+        Some(other) => bail!("the back end `{}` is not implemented; `interp` and `vulkan` are", spelling(other)),
+        None => match Device::open(wanted) {
+            Ok(device) => {
+                eprintln!("back end: vulkan, on {}", device.name());
+                Ok(Some(device))
+            }
+            Err(error) if wanted.is_some() => Err(error.into()),
+            Err(error) => {
+                eprintln!("back end: interp, since {error}");
+                Ok(None)
+            }
+        },
+    }
+}
+
+/// Each back end gives the time of one launch: the mean of the repeats, or else that of the first.
+impl Job<'_> {
+    fn interpret(&mut self, module: &Module) -> Result<Duration> {
+        ensure!(self.profile.is_none(), "the simulated host (`--backend interp` with `--profile`) is not implemented");
+        self.report.stat("backend", "interp");
+        let mut memory = Memory::default();
+        let addresses: Vec<_> =
+            self.buffers.iter_mut().map(|buffer| memory.allocate(mem::take(&mut buffer.array.bytes))).collect();
+        let arguments = self.launch.argument_bytes(&module.kernel, &addresses);
+        let dispatch = relane_interp::Dispatch { grid: self.launch.grid, arguments: &arguments };
+        let launch = |memory: &mut Memory, times: u32| -> Result<Duration> {
+            let start = Instant::now();
+            (0..times).try_for_each(|_| relane_interp::run(self.spec, module, &dispatch, memory))?;
+            Ok(start.elapsed() / times)
+        };
+
+        let first = launch(&mut memory, 1)?;
+        for (buffer, &address) in self.buffers.iter_mut().zip(&addresses) {
+            buffer.array.bytes = memory.buffer(address).to_vec();
+        }
+        if self.repeat == 0 { Ok(first) } else { launch(&mut memory, self.repeat) }
+    }
+
+    fn run_on_vulkan(&mut self, device: &Device, module: Module) -> Result<Duration> {
+        let host = Host::new(self.spec, &self.profile_for(device)?, self.allowed)?;
+        let kernel = module.kernel.clone();
+        let translation = relane_spirv::translate(&host.context(), module)?;
+        self.report.stat("backend", "vulkan");
+        self.report.stat("device", device.name());
+        self.report.stat("relaxations", translation.reflection.relaxations.clone());
+
+        let on_device: Vec<_> =
+            self.buffers.iter().map(|buffer| device.upload(&buffer.array.bytes)).collect::<Result<_, _>>()?;
+        let addresses: Vec<_> = on_device.iter().map(|buffer| buffer.address()).collect();
+        let prepared = device.prepare(&relane_vulkan::Dispatch {
+            words: &translation.words,
+            reflection: &translation.reflection,
+            data: &kernel.data,
+            grid: self.launch.grid,
+            shape: self.launch.shape,
+            arguments: &self.launch.argument_bytes(&kernel, &addresses),
+        })?;
+
+        let first = prepared.launch(1)?;
+        for (buffer, result) in self.buffers.iter_mut().zip(&on_device) {
+            buffer.array.bytes = result.download()?;
+        }
+        Ok(if self.repeat == 0 { first } else { prepared.launch(self.repeat)? })
+    }
+
+    /// The profile that was asked for, if the device lives up to it, or else the device's own.
+    fn profile_for(&self, device: &Device) -> Result<Profile> {
+        let measured = device.probe(self.profile.as_ref())?;
+        let Some(wanted) = &self.profile else { return Ok(measured) };
+        let excess = wanted.excess_over(&measured);
+        ensure!(
+            excess.is_empty(),
+            "the profile `{}` asks for more than {} has:\n  {}",
+            wanted.name,
+            device.name(),
+            excess.join("\n  ")
+        );
+        Ok(wanted.clone())
+    }
+}

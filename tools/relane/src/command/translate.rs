@@ -1,0 +1,148 @@
+//! `relane translate`.
+
+use super::cli::{Stage, Target, TranslateOptions, spelling};
+use super::host::Host;
+use super::input::Input;
+use super::pending::{
+    relane_passes::{self, Context},
+    relane_spirv,
+};
+use super::{Report, isolated, print_error};
+use ::relane_spirv::Reflection;
+use anyhow::{Context as _, Result, anyhow, ensure};
+use relane_ir::Module;
+use relane_lang::Spec;
+use std::collections::BTreeSet;
+use std::time::Instant;
+
+/// File systems allow 255 bytes in a name, and mangled names can be longer.
+const MAX_STEM: usize = 230;
+
+struct Translated {
+    contents: Vec<u8>,
+    /// Text has none.
+    reflection: Option<Reflection>,
+    guest_instructions: usize,
+}
+
+pub fn execute(spec: &Spec, options: &TranslateOptions) -> Result<Report> {
+    let target = options.target;
+    ensure!(target == Target::Spirv, "the target `{}` is not implemented; `spirv` is", spelling(target));
+    let input = Input::load(&options.input)?;
+    let host = Host::from_options(spec, &options.host)?;
+
+    let mut microseconds = Vec::new();
+    let mut timed_round = || {
+        let start = Instant::now();
+        let kernels = translate_file(&host.context(), &input, options);
+        microseconds.push(start.elapsed().as_secs_f64() * 1e6);
+        kernels
+    };
+    let kernels = timed_round()?;
+    (0..options.repeat).try_for_each(|_| timed_round().map(drop))?;
+
+    let mut report = report(kernels, options)?;
+    microseconds.sort_by(f64::total_cmp);
+    report.stat("translate_us", microseconds[microseconds.len() / 2]);
+    Ok(report)
+}
+
+/// The whole way from the file's bytes, for each kernel that was asked for.
+fn translate_file(
+    context: &Context,
+    input: &Input,
+    options: &TranslateOptions,
+) -> Result<Vec<(String, Result<Translated>)>> {
+    let container = input.container()?;
+    let names = if options.all { input.all_kernels(&container)? } else { vec![input.one_kernel(&container)?] };
+    let kernels = names.into_iter().map(|name| {
+        let translated = isolated(|| {
+            let module = input.decode(context.spec, &container, &name)?;
+            translate_kernel(context, module, options.emit).with_context(|| input.place(&name))
+        });
+        (name, translated)
+    });
+    Ok(kernels.collect())
+}
+
+fn translate_kernel(context: &Context, mut module: Module, emit: Option<Stage>) -> Result<Translated> {
+    let guest_instructions = module.function.instructions.len();
+    match emit {
+        Some(Stage::Guest) => {}
+        Some(Stage::Gpu) => drop(relane_passes::to_gpu(context, &mut module)?),
+        Some(Stage::Target) => drop(relane_spirv::lower(context, &mut module)?),
+        None => {
+            let translation = relane_spirv::translate(context, module)?;
+            let contents = translation.words.iter().flat_map(|word| word.to_le_bytes()).collect();
+            return Ok(Translated { contents, reflection: Some(translation.reflection), guest_instructions });
+        }
+    }
+    let contents = relane_ir::print(&context.spec.registry, &module).into_bytes();
+    Ok(Translated { contents, reflection: None, guest_instructions })
+}
+
+fn report(kernels: Vec<(String, Result<Translated>)>, options: &TranslateOptions) -> Result<Report> {
+    let mut report = Report::default();
+    let extension = if options.emit.is_some() { "mlir" } else { "spv" };
+    let (total, mut failed, mut guest_instructions) = (kernels.len(), 0, 0);
+    let (mut stems, mut relaxations) = (BTreeSet::new(), BTreeSet::new());
+    if options.all {
+        report.outputs.add_folder(&options.out);
+    }
+    for (name, translated) in kernels {
+        let path = match options.all {
+            true => options.out.join(format!("{}.{extension}", unused_stem(&name, &mut stems))),
+            false => options.out.clone(),
+        };
+        let translated = match translated {
+            Err(error) if options.all => {
+                print_error(&error);
+                failed += 1;
+                continue;
+            }
+            result => result?,
+        };
+        report.outputs.add(path, translated.contents);
+        guest_instructions += translated.guest_instructions;
+        if let Some(reflection) = translated.reflection {
+            if let Some(path) = &options.reflection {
+                report.outputs.add(path, serde_json::to_string_pretty(&reflection)? + "\n");
+            }
+            relaxations.extend(reflection.relaxations);
+        }
+    }
+    report.stat("kernels", total);
+    report.stat("failed_kernels", failed);
+    report.stat("guest_instructions", guest_instructions);
+    if options.emit.is_none() {
+        report.stat("relaxations", Vec::from_iter(relaxations));
+    }
+    report.failure = (failed > 0).then(|| anyhow!("{failed} of {total} kernels failed"));
+    Ok(report)
+}
+
+/// The kernel's name as far as a file can have it, numbered if another kernel has taken that.
+fn unused_stem(kernel: &str, taken: &mut BTreeSet<String>) -> String {
+    let safe = |c: char| if c.is_ascii_alphanumeric() || "$-".contains(c) { c } else { '_' };
+    let plain: String = kernel.chars().take(MAX_STEM).map(safe).collect();
+    let mut stem = plain.clone();
+    // Some file systems ignore case.
+    while !taken.insert(stem.to_lowercase()) {
+        stem = format!("{plain}.{}", taken.len());
+    }
+    stem
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_kernel_gets_a_file_of_its_own_within_the_folder() {
+        let mut taken = BTreeSet::new();
+        assert_eq!(unused_stem("../scan", &mut taken), "___scan");
+        let long = "k".repeat(MAX_STEM);
+        assert_eq!(unused_stem(&format!("{long}a"), &mut taken), long);
+        assert_eq!(unused_stem(&format!("{long}b"), &mut taken), format!("{long}.2"));
+    }
+}

@@ -1,0 +1,99 @@
+//! The syntax of launch files.
+
+use super::element::Element;
+use super::{Argument, Launch, Value};
+use relane_ir::LaunchShape;
+use relane_specs::document::{Document, DocumentError, Item, Table};
+use std::path::Path;
+
+const MAX_BUFFER_BYTES: u64 = 1 << 32;
+
+type Result<T> = std::result::Result<T, DocumentError>;
+
+/// `path` is where the text came from.
+pub fn launch(text: &str, path: &Path) -> Result<Launch> {
+    let document = Document::parse(text)?;
+    let root = document.root().table_of(&["kernel", "grid", "block", "shared_bytes", "arg", "raw"])?;
+    if let Some(raw) = root.get("raw") {
+        return Err(raw.error("bare machine code, with a `[raw]` launch, is not supported: relane reads only cubins"));
+    }
+    let mut arguments: Vec<Argument> = Vec::new();
+    for item in root.optional("arg", Item::list)?.unwrap_or_default() {
+        let argument = argument(&item, path.parent().unwrap_or(Path::new("")))?;
+        if arguments.iter().any(|earlier| earlier.name == argument.name) {
+            return Err(item.error(format!("two arguments are named `{}`", argument.name)));
+        }
+        arguments.push(argument);
+    }
+    Ok(Launch {
+        path: path.to_owned(),
+        kernel: root.optional("kernel", Item::string)?.map(str::to_owned),
+        grid: extents(&root.require("grid")?)?,
+        shape: LaunchShape {
+            block: extents(&root.require("block")?)?,
+            dynamic_shared_bytes: root.optional("shared_bytes", |item| item.integer(0..=u32::MAX))?.unwrap_or(0),
+        },
+        arguments,
+    })
+}
+
+/// One to three sizes. An axis that is left out has size 1.
+fn extents(item: &Item) -> Result<[u32; 3]> {
+    let given = item.list().ok().filter(|sizes| (1..=3).contains(&sizes.len()));
+    let mut extents = [1; 3];
+    for (extent, size) in extents.iter_mut().zip(given.ok_or_else(|| item.must_be("[x, y, z]"))?) {
+        *extent = size.integer(1..=u32::MAX)?;
+    }
+    Ok(extents)
+}
+
+fn argument(item: &Item, folder: &Path) -> Result<Argument> {
+    let table = item.table_of(&["name", "type", "value", "file", "count", "random"])?;
+    let value = if let Some(file) = table.get("file") {
+        exclude(&table, "file", &["type", "value", "count", "random"])?;
+        Value::File(folder.join(file.string()?))
+    } else if let Some(value) = table.get("value") {
+        exclude(&table, "value", &["count", "random"])?;
+        let types = Element::ALL.into_iter().map(|(name, element)| (name, Some(element))).chain([("bytes", None)]);
+        let element = table.require("type")?.choice(types)?;
+        Value::Bytes(element.map_or_else(|| structure(&value), |element| element.read_value(&value))?)
+    } else if let Some(count) = table.get("count") {
+        let element = table.require("type")?.choice(Element::ALL)?;
+        let random = table.optional("random", |item| element.read_interval(item))?;
+        Value::Fresh { element, count: count.integer(1..=MAX_BUFFER_BYTES / element.size as u64)?, random }
+    } else {
+        return Err(item.error("an argument needs `value` (a scalar), or `file` or `count` (a buffer)"));
+    };
+    Ok(Argument { name: name(&table.require("name")?)?, value })
+}
+
+fn exclude(table: &Table, present: &str, others: &[&str]) -> Result<()> {
+    match others.iter().find_map(|key| table.get(key)) {
+        Some(other) => Err(other.error(format!("an argument with `{present}` cannot have `{}`", other.key))),
+        None => Ok(()),
+    }
+}
+
+/// A buffer is written to a file of its name, which must stay within the output folder.
+fn name(item: &Item) -> Result<String> {
+    let name = item.string()?;
+    if name.is_empty() || name.contains(|c: char| c.is_control() || "/\\:".contains(c)) {
+        return Err(item.must_be("fit to name a file"));
+    }
+    Ok(name.to_owned())
+}
+
+/// A struct passed by value: a list of bytes or a string of hex pairs, in the order of memory.
+fn structure(item: &Item) -> Result<Vec<u8>> {
+    if let Ok(bytes) = item.list() {
+        return bytes.iter().map(|byte| byte.integer(0..=u8::MAX)).collect();
+    }
+    let digits = item.string().ok().and_then(|text| {
+        let digits = text.strip_prefix("0x").unwrap_or(text).chars().filter(|&c| !c.is_whitespace() && c != '_');
+        digits.map(|digit| digit.to_digit(16)).collect::<Option<Vec<_>>>()
+    });
+    match digits {
+        Some(digits) if digits.len() % 2 == 0 => Ok(digits.chunks(2).map(|d| (d[0] << 4 | d[1]) as u8).collect()),
+        _ => Err(item.must_be("a list of bytes, or a string with two hex digits for each")),
+    }
+}
