@@ -89,7 +89,9 @@ instruction ldc: guarded(
     syntax "LDC{size} {d}, {place}"
     means d.write_words(place.load(size));
 
-instruction uldc: uniform(d = ureg_at(16), size = ConstantWidth(inst[73..76]), place = bank_place_at(immediate(0), false))
+instruction uldc: uniform(
+    d = ureg_at(16), size = ConstantWidth(inst[73..76]), place = bank_place_at(immediate(0), false),
+)
     encoding 0xab9
     syntax "ULDC{size} {d}, {place}"
     means d.write_words(place.load(size));

@@ -30,13 +30,13 @@ fn optional_offset(offset) = if offset == 0 { "" } else { " {hex(offset)}" };
 fn is_absolute_jump() = inst[0..9] == 0x14a;
 fn jump_name(absolute) = if absolute { "JMP" } else { "BRA" };
 
-instruction bra: controlled(absolute = is_absolute_jump(), target = code_address(is_absolute_jump()))
+instruction bra: controlled(absolute = is_absolute_jump(), target = code_address(absolute))
     encoding [0x947, 0x94a] when inst[32..34] == 0
     syntax "{jump_name(absolute)} {p.with_comma()}{hex(target)}"
     means jump(target);
 
 instruction bra_on_uniform: controlled(
-    absolute = is_absolute_jump(), condition = pred_at(24, true), target = code_address(is_absolute_jump()),
+    absolute = is_absolute_jump(), condition = pred_at(24, true), target = code_address(absolute),
 )
     encoding [0x547, 0x54a] when inst[32..34] == 1 && inst[91]
     syntax "{jump_name(absolute)}.U {p.with_comma()}{condition}, {hex(target)}"
@@ -48,8 +48,8 @@ enum Agreement { unanimous = 1 ".U", divergent ".DIV", convergent ".CONV" }
 /// no lane of the mask is elsewhere; compilers test that before an instruction that needs the lanes of that mask.
 instruction bra_together: collective_control(
     absolute = is_absolute_jump(), agreement = Agreement(inst[32..34]), masked = inst[33] && inst[91],
-    mask = if inst[33] && inst[91] { invertible(ureg_at(24), inst[30]) } else { immediate(ALL_LANES) },
-    target = code_address(is_absolute_jump()),
+    mask = if masked { invertible(ureg_at(24), inst[30]) } else { immediate(ALL_LANES) },
+    target = code_address(absolute),
 )
     encoding [0x947, 0x94a] when inst[32..34] != 0
     syntax "{jump_name(absolute)}{agreement} {p.with_comma()}" ++ (if masked { "{mask}, " } else { "" }) ++ hex(target)
@@ -68,7 +68,7 @@ instruction bra_together: collective_control(
 fn target_register(uniform) = if uniform { ureg_at(24) } else { reg_at(24) };
 
 instruction brx: controlled(
-    absolute = inst[0..12] in [0x94c, 0x959], uniform = inst[4], base = target_register(inst[4]),
+    absolute = inst[0..12] in [0x94c, 0x959], uniform = inst[4], base = target_register(uniform),
     offset = displacement(),
 )
     encoding [0x949, 0x94c, 0x958, 0x959] when inst[4] == inst[91]
@@ -85,17 +85,20 @@ fn fails_assertion() {
 fn call_name(absolute) = if absolute { "CALL.ABS.NOINC" } else { "CALL.REL.NOINC" };
 
 /// The caller has put the address to return to in a register.
-instruction call_direct: controlled(absolute = inst[0], target = code_address(inst[0]))
+instruction call_direct: controlled(absolute = inst[0], target = code_address(absolute))
     encoding [0x943, 0x944] when inst[86] && !inst[91]
     syntax "{call_name(absolute)} {p.with_comma()}{hex(target)}"
     means if fails_assertion() { trap() } else { call(target) };
 
-instruction call_indirect: controlled(absolute = inst[0], base = target_register(inst[91]), offset = code_address(inst[0]))
+instruction call_indirect: controlled(
+    absolute = inst[0], base = target_register(inst[91]), offset = code_address(absolute),
+)
     encoding [0x343, 0x344, 0x943, 0x944] when inst[86] && inst[91] == (form() == 4)
-    syntax "{call_name(absolute)} {p.with_comma()}{base}" ++ if absolute { optional_offset(offset) } else { " {hex(offset)}" }
+    syntax "{call_name(absolute)} {p.with_comma()}{base}" ++
+        if absolute { optional_offset(offset) } else { " {hex(offset)}" }
     means if fails_assertion() { trap() } else { call_to(base.read() + u32(offset)) };
 
-instruction ret: controlled(absolute = inst[85], base = target_register(inst[91]), offset = code_address(inst[85]))
+instruction ret: controlled(absolute = inst[85], base = target_register(inst[91]), offset = code_address(absolute))
     encoding 0x950 when inst[86]
     syntax (if absolute { "RET.ABS" } else { "RET.REL" }) ++ ".NODEC {p.with_comma()}{base} {hex(offset)}"
     means return_to(base.read() + u32(offset));

@@ -71,9 +71,9 @@ instruction warpsync: controlled(mask = wide_source(), exclusive = form() == 1 &
 
 /// `.COLLECTIVE` is `.EXCLUSIVE` up to the `ENDCOLLECTIVE` before the address that it names.
 instruction warpsync_hopper: controlled(
-    all = form() == 4, mask = if form() == 4 { immediate(ALL_LANES) } else { reg_at(24) },
-    collective = inst[86], exclusive = form() == 1 && !inst[86] && inst[85],
-    end = if inst[86] { code_address(false) } else { 0 },
+    all = form() == 4, mask = if all { immediate(ALL_LANES) } else { reg_at(24) },
+    collective = inst[86], exclusive = !all && !collective && inst[85],
+    end = if collective { code_address(false) } else { 0 },
 )
     encoding forms(0x148, [1, 4]) when hopper()
     syntax "WARPSYNC{exclusive:.EXCLUSIVE}{collective:.COLLECTIVE}{all:.ALL}" ++ match (all, collective) {
@@ -142,7 +142,9 @@ enum Tally { how_many ".POPC", every ".AND", some ".OR" }
 /// What the last `BAR.RED` found.
 registers TALLY: u32[1];
 
-instruction bar_reduce: guarded(named = barrier_operand(), tally = Tally(inst[74..76]), p = pred_at(87), defers = inst[80])
+instruction bar_reduce: guarded(
+    named = barrier_operand(), tally = Tally(inst[74..76]), p = pred_at(87), defers = inst[80],
+)
     encoding forms(0x11d, BARRIER_FORMS) when inst[77..80] == 2
     syntax "BAR.RED{tally}{defers:.DEFER_BLOCKING} {named}, {p}"
     means {

@@ -86,7 +86,10 @@ instruction uiadd3_64: uniform(
 )
     encoding forms(0x097, [1, 4]) when !is_extended() && inst[81..87] == 0x3f
     syntax "UIADD3.64 {d}, {a}, {b}, {c}"
-    means d.write(total([a.term(u64), if literal { (sext(b.term()[0], u64), false) } else { b.term(u64) }, c.term(u64)], []));
+    means {
+        let second = if literal { (sext(b.term()[0], u64), false) } else { b.term(u64) };
+        d.write(total([a.term(u64), second, c.term(u64)], []))
+    };
 
 /// The top word of `high:low << shift`.
 fn funnel_left(low, high, shift) =
@@ -97,16 +100,17 @@ fn funnel_left(low, high, shift) =
 instruction lea: twinned(
     d = twin_dest(), carry_dest = twin_pred_dest_at(81), a = twin_a(), scaled = first_summand(false),
     b = second_summand(false), c = twin_c(), shift = inst[75..80],
-    upper = inst[80], sign_extends = inst[80] && !wide_is_third() && inst[73],
+    upper = inst[80], sign_extends = upper && !wide_is_third() && inst[73],
     extended = is_extended(), p = twin_pred_at(87),
 )
-    encoding twin_forms(0x011, 0x091, [1, 2, 4, 5, 6]) when inst[80] || !wide_is_third()
+    encoding twin_forms(0x011, 0x091, [1, 2, 4, 5, 6]) when upper || !wide_is_third()
     syntax "LEA{upper:.HI}{extended:.X}{sign_extends:.SX32} {d}, {carry_dest.with_comma()}{scaled}, {b}, " ++
         (if upper && !sign_extends { "{c}, " } else { "" }) ++ hex(shift) ++ if extended { ", {p}" } else { "" }
     means {
         let word = if !upper { a.read() << shift }
             // The upper half of a 64-bit sum, in the shape from which rules recover that sum.
-            else if extended { high((if sign_extends { sext(a.read(), u64) } else { join(a.read(), c.read()) }) << shift) }
+            else if extended && sign_extends { high(sext(a.read(), u64) << shift) }
+            else if extended { high(join(a.read(), c.read()) << shift) }
             else if sign_extends { sar(a.read(), 32 - shift) }
             else { funnel_left(a.read(), c.read(), shift) };
         write_sum(d, carry_dest, [scaled.term_of(word), b.term()], carries_in(extended, [p]))
@@ -159,7 +163,9 @@ instruction imad_wide: twinned(
         d.write(if upper { high(sum) } else { sum });
     };
 
-enum Ordering { never ".F", less ".LT", equal ".EQ", at_most ".LE", greater ".GT", unequal ".NE", at_least ".GE", always ".T" }
+enum Ordering {
+    never ".F", less ".LT", equal ".EQ", at_most ".LE", greater ".GT", unequal ".NE", at_least ".GE", always ".T",
+}
 enum Joining { both ".AND", either ".OR", one_of ".XOR" }
 
 fn is_less(a, b, unsigned) = if unsigned { a < b } else { slt(a, b) };
@@ -193,7 +199,8 @@ instruction isetp: twinned(
     means {
         let (x, y, other) = (a.read(), b.read(), p.read());
         let alone = is_ordered(ordering, x, y, unsigned);
-        let outcome = if !extended || ordering in [.never, .always] { alone } else { select(x == y, lower.read(), alone) };
+        let chained = extended && !(ordering in [.never, .always]);
+        let outcome = if chained { select(x == y, lower.read(), alone) } else { alone };
         yes.write(joined(joining, outcome, other));
         if !no.is_true() { no.write(joined(joining, !outcome, other)); }
     };

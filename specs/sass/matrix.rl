@@ -18,7 +18,7 @@ fn negated_fragment(words, negated, factor) {
 }
 
 instruction hmma: guarded(
-    d = dest(), a = reg_at(24), b = reg_at(32), c = reg_at(64), negate_a = inst[72], negate_b = inst[63],
+    d = dest(), a = source_a(), b = source_b(), c = reg_at(64), negate_a = inst[72], negate_b = inst[63],
     depth = HmmaDepth(inst[75..76] | inst[78..79] << 1), factor = HmmaFactor(inst[82..84]), single = inst[76],
     _dense = refuse_sparse(inst[73]),
 )
@@ -48,7 +48,7 @@ fn saturating_sum(x, y) {
 }
 
 instruction imma: guarded(
-    d = dest(), a = reg_at(24), b = reg_at(32), c = reg_at(64), shape = ImmaShape(inst[75..76] | inst[85..87] << 1),
+    d = dest(), a = source_a(), b = source_b(), c = reg_at(64), shape = ImmaShape(inst[75..76] | inst[85..87] << 1),
     a_factor = imma_factor(76, 83), b_factor = imma_factor(78, 84), saturate = inst[82],
     _dense = refuse_sparse(inst[72]),
 )
@@ -71,7 +71,7 @@ enum BmmaShape { m8k128 ".88128", m16k128 ".168128", m16k256 ".168256" }
 enum BmmaOp { xor ".XOR", and = 2 ".AND" }
 
 instruction bmma: guarded(
-    d = dest(), a = reg_at(24), b = reg_at(32), c = reg_at(64), shape = BmmaShape(inst[75..77]),
+    d = dest(), a = source_a(), b = source_b(), c = reg_at(64), shape = BmmaShape(inst[75..77]),
     operation = BmmaOp(inst[77..79]),
 )
     encoding 0x23d when inst[74] && inst[80]

@@ -118,7 +118,7 @@ instruction cs2r: guarded(d = dest(), register = Special(inst[72..80]), narrow =
 /// Takes an address in the code: its own, or from sm_90 on one that it names.
 instruction lepc: twinned(
     d = twin_dest(), named = form() == 4,
-    target = if form() == 4 { next_address() + signed(inst[24..82], 58) } else { address() },
+    target = if named { next_address() + signed(inst[24..82], 58) } else { address() },
 )
     encoding [0x34e, 0x94e, 0x3ce, 0x9ce] when inst[91] == is_twin() && (hopper() || inst[0..12] == 0x34e)
     syntax "LEPC {d}" ++ if named { ", {hex(target)}" } else { "" }

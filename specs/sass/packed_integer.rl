@@ -11,13 +11,14 @@ fn fields_of(word, bits, unsigned) =
 
 fn from_fields(fields) {
     let bits = 32 / count(fields);
-    if bits == 32 { fields[0] } else { fold(for i in 0..count(fields) { (fields[i] & low_mask(bits)) << bits * i }, or) }
+    if bits == 32 { fields[0] }
+    else { fold(for i in 0..count(fields) { (fields[i] & low_mask(bits)) << bits * i }, or) }
 }
 
 /// A dot product added to `c`: of four bytes with four, or of two halves with the low or high two bytes of `b`.
 instruction idp: guarded(
     d = dest(), a = source_a(), b = source_b(), c = summand(source_c(), inst[75], false, false),
-    a_signed = inst[73], b_signed = inst[74], halves = inst[76], upper = inst[76] && inst[77],
+    a_signed = inst[73], b_signed = inst[74], halves = inst[76], upper = halves && inst[77],
 )
     encoding forms(0x026, [1, 5, 6])
     syntax "IDP" ++ (if !halves { ".4A" } else if upper { ".2A.HI" } else { ".2A.LO" }) ++
@@ -93,7 +94,7 @@ instruction vimnmx: guarded(
         d.write(mode.of([x, y], is_minimum));
         if !lowest.is_true() {
             let (left, right) = (mode.fields(x), mode.fields(y));
-            let kept = for i in 0..count(left) { extreme(left[i], right[i], is_minimum, mode.is_unsigned()) == left[i] };
+            let kept = for i in 0..2 { extreme(left[i], right[i], is_minimum, mode.is_unsigned()) == left[i] };
             lowest.write(kept[0]);
             highest.write(kept[1]);
         }
