@@ -10,7 +10,6 @@ const POINT = 10;
 /// What is added to an exponent for each factor. Zero has the exponent 0, so its products are below all others.
 const EXPONENT_BASE = 1024;
 
-fn exponent_bias(t) = infinity_bits(t) >> fraction_bits(t) + 1;
 
 /// The float of type `t` in the low bits of `word`, with the `kept` highest bits of its fraction.
 fn unrounded(word, t, kept, base) {

@@ -205,12 +205,12 @@ instruction isetp: twinned(
         if !no.is_true() { no.write(joined(joining, !outcome, other)); }
     };
 
-fn magnitude(x) = smax(x, 0 - x);
+fn integer_abs(x) = smax(x, 0 - x);
 
 instruction iabs: guarded(d = dest(), b = source_b())
     encoding forms(0x013, WIDE_SECOND)
     syntax "IABS {d}, {b.signed_text()}"
-    means d.write(magnitude(b.read()));
+    means d.write(integer_abs(b.read()));
 
 /// The minimum where `smaller` holds, and the maximum elsewhere.
 fn extreme(a, b, smaller, unsigned) =

@@ -15,7 +15,7 @@ instruction lop3: twinned(
     };
 
 /// A word read as a predicate.
-operand sign_of(source) {
+operand sign_source(source) {
     fn text() = "{source}.SIGN";
     fn read() = slt(source.read(), u32(0));
 }
@@ -26,9 +26,9 @@ fn sign_sources() = inst[0..2];
 /// Two boolean functions of the same three sources.
 instruction plop3: twinned(
     first = twin_pred_dest_at(81), second = twin_pred_dest_at(84),
-    a = if sign_sources() == 3 { sign_of(twin_a()) } else { twin_pred_at(87) },
-    b = if sign_sources() >= 1 { sign_of(twin_b()) } else { twin_pred_at(77) },
-    c = if sign_sources() >= 2 { sign_of(twin_c()) }
+    a = if sign_sources() == 3 { sign_source(twin_a()) } else { twin_pred_at(87) },
+    b = if sign_sources() >= 1 { sign_source(twin_b()) } else { twin_pred_at(77) },
+    c = if sign_sources() >= 2 { sign_source(twin_c()) }
         else { pred_at(68, is_twin() || sign_sources() == 0 && inst[67]) },
     first_table = if sign_sources() == 0 { inst[64..67] | inst[72..77] << 3 } else { inst[72..80] },
     second_table = inst[16..24],

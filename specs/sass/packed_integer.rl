@@ -44,7 +44,7 @@ instruction vabsdiff4: guarded(
     syntax "VABSDIFF4{unsigned:.U8}{sums:.ACC} {d}, {a}, {b}, {c}"
     means {
         let (left, right) = (fields_of(a.read(), 8, unsigned), fields_of(b.read(), 8, unsigned));
-        let distances = for i in 0..4 { magnitude(left[i] - right[i]) };
+        let distances = for i in 0..4 { integer_abs(left[i] - right[i]) };
         d.write(if sums { fold(distances, add) + c.read() } else { from_fields(distances) })
     };
 

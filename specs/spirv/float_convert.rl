@@ -1,0 +1,61 @@
+// Conversions, and rounding to integers.
+dialect spv;
+
+op float_resize(x: float, const t: type) -> t prints "FConvert" needs "NoContraction" means seen(convert(seen(x), t));
+
+fn converts_halves() = sound(f32) && keeps_specials(f16) && keeps_denormals(f16);
+fn converts_doubles() = sound(f32) && sound(f64);
+
+// The denormals of the wider type are far below the narrower one's range, so they do not matter.
+lower from_half: convert(x: f16, f32) when converts_halves() => float_resize(x, f32);
+lower to_half: convert(x: f32, f16) when converts_halves() && host.f16_converts_nearest => float_resize(x, f16);
+lower to_double: convert(x: f32, f64) when converts_doubles() && keeps_denormals(f32) => float_resize(x, f64);
+lower from_double: convert(x: f64, f32) when converts_doubles() && keeps_denormals(f32) => float_resize(x, f32);
+lower flushing_to_double: convert(x: f32, f64) when only_flushes() && sound(f64) relaxes f32_denormals
+    => float_resize(x, f64);
+lower flushing_from_double: convert(x: f64, f32) when only_flushes() && sound(f64) relaxes f32_denormals
+    => float_resize(x, f32);
+
+/// A double whose last place is worth the least denormal of `f32`, so that its low word counts those.
+fn denormal_counter() = power_of_two(f64, 52 - 149);
+
+fallback denormal_to_double: convert(x: f32, f64) when converts_doubles() => {
+    let counted = (bits(denormal_counter()) | u64(magnitude(x))) as f64;
+    let size = float_add(counted, fneg(denormal_counter()));
+    if magnitude(x) < bits(least_normal(f32)) { with_sign(bits(size), is_negative(x), f64) }
+    else { float_resize(x, f64) }
+};
+
+fallback denormal_from_double: convert(x: f64, f32) when converts_doubles() => {
+    let size = low(bits(float_add(float_abs(x), denormal_counter())));
+    if float_less(float_abs(x), power_of_two(f64, -126)) { with_sign(size, is_negative(x), f32) }
+    else { float_resize(x, f32) }
+};
+
+op from_signed(x: int, const t: type) -> t prints "ConvertSToF" means from_int(x, t, true);
+op from_unsigned(x: int, const t: type) -> t prints "ConvertUToF" means from_int(x, t, false);
+
+lower from_int: from_int(x, t, signed) when width(x) >= 32 && width(t) >= 32 && rounds_to_nearest(t)
+    => if signed { from_signed(x, t) } else { from_unsigned(x, t) };
+
+op to_signed(x: float, const t: type) -> t prints "ConvertFToS" means to_int(x, t, true)
+    undefined !flt(fabs(x), power_of_two(x, width(t) - 1));
+op to_unsigned(x: float, const t: type) -> t prints "ConvertFToU" means to_int(x, t, false)
+    undefined !(fle(zero(type_of(x)), x) && flt(x, power_of_two(x, width(t))));
+
+lower to_int: to_int(x, t, signed) when width(x) >= 32 && width(t) >= 32 && sound(x) => {
+    let (nought, limit) = (zero(type_of(x)), power_of_two(x, if signed { width(t) - 1 } else { width(t) }));
+    let size = if signed { float_abs(x) } else { x };
+    let fits = float_less(size, limit) && (signed || float_less(nought, x));
+    let whole = if signed { to_signed(select(fits, x, nought), t) } else { to_unsigned(select(fits, x, nought), t) };
+    select(float_at_most(limit, size), integer_limit(t, signed, is_negative(x)), whole)
+};
+
+op whole_number<T: float>(x: T, const round: Rounding) -> T
+    prints match round { .nearest => "GLSL.RoundEven", .down => "GLSL.Floor", .up => "GLSL.Ceil", _ => "GLSL.Trunc" }
+    means round_to_integer(seen(x), round);
+
+lower round_to_integer: round_to_integer(x, round)
+    when sound(x) && (keeps_denormals(x) || round in [.nearest, .toward_zero]) => whole_number(x, round);
+lower flushing_round_to_integer: round_to_integer(x: f32, round)
+    when only_flushes() && round in [.down, .up] relaxes f32_denormals => whole_number(x, round);

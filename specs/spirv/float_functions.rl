@@ -1,0 +1,65 @@
+// The host's approximate functions. Vulkan promises less than the guests do, and nothing outside a function's domain,
+// so they are used bare only where the profile vouches for them. None is trusted with a denormal.
+dialect spv;
+
+op invert(x: f32) -> f32 cost 4 prints ("FDiv", f32(1.0), x) needs "NoContraction" means flush(reciprocal(flush(x)));
+op root(x: f32) -> f32 cost 4 prints "GLSL.Sqrt" means sqrt(flush(x))
+    undefined !host.accurate_sqrt && flt(x, f32(0.0));
+op inverse_root(x: f32) -> f32 cost 4 prints "GLSL.InverseSqrt" means rsqrt(flush(x))
+    undefined !host.accurate_rsqrt && fle(x, f32(0.0));
+op exponential(x: f32) -> f32 cost 4 prints "GLSL.Exp2" means flush(exp2(x));
+op logarithm(x: f32) -> f32 cost 4 prints "GLSL.Log2" means log2(flush(x))
+    undefined !host.accurate_exp_log && fle(x, f32(0.0));
+op sine(x: f32) -> f32 cost 4 prints "GLSL.Sin" means sin_turns(fmul(x, f32(0.159154943)));
+
+fn vouched(accurate) = accurate && sound(f32);
+
+lower reciprocal: reciprocal(x: f32) when vouched(host.accurate_reciprocal) relaxes f32_denormals => invert(x);
+lower sqrt: sqrt(x: f32) when vouched(host.accurate_sqrt) relaxes f32_denormals => root(x);
+lower rsqrt: rsqrt(x: f32) when vouched(host.accurate_rsqrt) relaxes f32_denormals => inverse_root(x);
+lower exp2: exp2(x: f32) when vouched(host.accurate_exp_log) relaxes f32_denormals => exponential(x);
+lower log2: log2(x: f32) when vouched(host.accurate_exp_log) relaxes f32_denormals => logarithm(x);
+
+// Where the guest flushes too.
+lower flushed_reciprocal: flush(reciprocal(flush(x: f32))) when vouched(host.accurate_reciprocal)
+    => flush(invert(flush(x)));
+lower flushed_sqrt: sqrt(flush(x: f32)) when vouched(host.accurate_sqrt) => root(flush(x));
+lower flushed_rsqrt: rsqrt(flush(x: f32)) when vouched(host.accurate_rsqrt) => inverse_root(flush(x));
+lower flushed_exp2: flush(exp2(x: f32)) when vouched(host.accurate_exp_log) => flush(exponential(x));
+lower flushed_log2: log2(flush(x: f32)) when vouched(host.accurate_exp_log) => logarithm(flush(x));
+
+fn host_sine(turns) = sine(float_mul(turns, f32(6.28318531)));
+
+lower sine: sin_turns(x: f32) when vouched(host.accurate_sin_cos) relaxes f32_denormals => reduced_sine(x, host_sine);
+lower cosine: cos_turns(x: f32) when vouched(host.accurate_sin_cos) => reduced_cosine(x, host_sine);
+
+// One step of Newton's method takes Vulkan's few ULP to under one. The operand is first scaled away from the ends of
+// the range, where denormals would arise.
+
+fn refined_reciprocal(x) {
+    let guess = invert(x);
+    let error = fma(fneg(x), guess, f32(1.0));
+    select(is_nan(error), guess, fma(error, guess, guess))
+}
+
+fn refined_root(x) {
+    let ordinary = float_less(f32(0.0), x) && is_finite(x);
+    let inverse = inverse_root(select(ordinary, x, f32(1.0)));
+    let guess = float_mul(x, inverse);
+    if ordinary { fma(fma(fneg(guess), guess, x), float_mul(inverse, f32(0.5)), guess) }
+    else if float_less(x, f32(0.0)) { some_nan(f32) }
+    else { x }
+}
+
+fn scale_if(condition, power) = select(condition, power_of_two(f32, power), f32(1.0));
+
+fallback scaled_reciprocal: reciprocal(x: f32) when sound(f32) => {
+    let scale = select(is_tiny(x), power_of_two(f32, 32), power_of_two(f32, -32));
+    let scaled = fmul(x, scale);
+    fmul(if host.accurate_reciprocal { invert(scaled) } else { refined_reciprocal(scaled) }, scale)
+};
+
+fallback scaled_sqrt: sqrt(x: f32) when sound(f32) => {
+    let scaled = fmul(x, scale_if(is_tiny(x), 64));
+    float_mul(if host.accurate_sqrt { root(scaled) } else { refined_root(scaled) }, scale_if(is_tiny(x), -32))
+};
