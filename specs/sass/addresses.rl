@@ -9,6 +9,8 @@ fn has_uniform() = inst[91];
 fn opcode_matches_address() = inst[11] == has_uniform();
 fn optional_ureg_at(at, present) = if present { [ureg_at(at)] } else { [] };
 fn offset_at(from, to) = signed(inst[from..to], to - from);
+/// With no register to add it to, an offset is an address, and has no sign.
+fn sole_offset_at(from) = if reg_at(24) == reg(255) { inst[from..64] } else { offset_at(from, 64) };
 
 /// Before Hopper, listings leave out the usual descriptor.
 fn listed_descriptor(descriptor) = if descriptor != [] && (inst[101] || hopper()) { descriptor } else { [] };
@@ -37,9 +39,8 @@ operand near_address(base, stride, uniform, offset, descriptor) {
 fn near(at) = at.lane_part() + at.wave_part();
 
 fn near_at(stride, uniform, descriptor = []) {
-    let base = reg_at(24);
-    let absolute = base == reg(255) && uniform == [] && descriptor == [];
-    near_address(base, stride, uniform, if absolute { inst[40..64] } else { offset_at(40, 64) }, descriptor)
+    let offset = if uniform ++ descriptor == [] { sole_offset_at(40) } else { offset_at(40, 64) };
+    near_address(reg_at(24), stride, uniform, offset, descriptor)
 }
 
 fn shared_at(uniform_at) = near_at(Stride(inst[78..80]), optional_ureg_at(uniform_at, has_uniform()));
@@ -66,8 +67,8 @@ operand far_address(base, base_width, uniform, extended, offset, descriptor) {
     }
 }
 
-fn register_address(offset, extended = inst[72]) =
-    far_address(reg_at(24), Width(if extended { 3 } else { 2 }), [], extended, offset, []);
+fn register_address(offset_start) =
+    far_address(reg_at(24), Width(2 + inst[72..73]), [], inst[72], sole_offset_at(offset_start), []);
 
 fn paired_address(uniform, is_descriptor, wide, offset, extended = inst[72]) {
     let base_width = Width(if wide { 1 } else { 0 });
@@ -79,10 +80,10 @@ fn paired_address(uniform, is_descriptor, wide, offset, extended = inst[72]) {
 /// The bits that say whether the register is wide, and the uniform one a descriptor, differ between instructions.
 fn far_at(uniform_at, wide_bit = 90, descriptor_bit = 76) =
     if has_uniform() { paired_address(ureg_at(uniform_at), inst[descriptor_bit], inst[wide_bit], offset_at(40, 64)) }
-    else { register_address(offset_at(40, 64)) };
+    else { register_address(40) };
 
 /// Without a uniform register, a generic load or store has a 32-bit offset.
-fn generic_at(uniform_at) = if has_uniform() { far_at(uniform_at) } else { register_address(offset_at(32, 64)) };
+fn generic_at(uniform_at) = if has_uniform() { far_at(uniform_at) } else { register_address(32) };
 
 // A window that the kernel has no memory behind holds no valid address, so its test is left out.
 fn in_shared(generic) = (kernel.shared_bytes > 0 || kernel.dynamic_shared_bytes != 0) && high(generic) == SHARED_WINDOW;

@@ -145,7 +145,7 @@ fn apply_swap(at, space, swap, kind, expected, data) {
 }
 
 instruction atomg_swap: guarded(
-    done = pred_dest_at(81), d = dest(), at = register_address(offset_at(40, 64)), expected = reg_at(32),
+    done = pred_dest_at(81), d = dest(), at = register_address(40), expected = reg_at(32),
     data = reg_at(64), kind = integer_atomic_type(), order = store_order(), evict = eviction(),
 )
     encoding 0x3a9
@@ -156,7 +156,7 @@ instruction atomg_swap: guarded(
     };
 
 instruction atom_swap: guarded(
-    done = pred_dest_at(81), d = dest(), at = register_address(offset_at(40, 64)), expected = reg_at(32),
+    done = pred_dest_at(81), d = dest(), at = register_address(40), expected = reg_at(32),
     data = reg_at(64), swap = Swap(inst[87..89]), kind = integer_atomic_type(), order = store_order(),
     evict = eviction(),
 )

@@ -18,7 +18,7 @@ fn negated_fragment(words, negated, factor) {
 }
 
 instruction hmma: guarded(
-    d = dest(), a = source_a(), b = source_b(), c = reg_at(64), negate_a = inst[72], negate_b = inst[63],
+    d = dest(), a = source_a(), b = source_b(), c = source_c(), negate_a = inst[72], negate_b = inst[63],
     depth = HmmaDepth(inst[75..76] | inst[78..79] << 1), factor = HmmaFactor(inst[82..84]), single = inst[76],
     _dense = refuse_sparse(inst[73]),
 )
@@ -35,6 +35,8 @@ instruction hmma: guarded(
         d.write(multiply_float_fragments(left, right, z, factor, sum, block, fraction));
     };
 
+fn row_and_column(a, b) = "{a}.ROW, {b}.COL";
+
 enum ImmaShape { m8k16 ".8816", m8k32 = 2 ".8832", m16k16 = 4 ".16816", m16k32 ".16832", m16k64 ".16864" }
 enum ImmaFactor { byte ".U8", signed_byte ".S8", nibble ".U4", signed_nibble ".S4" }
 
@@ -48,12 +50,12 @@ fn saturating_sum(x, y) {
 }
 
 instruction imma: guarded(
-    d = dest(), a = source_a(), b = source_b(), c = reg_at(64), shape = ImmaShape(inst[75..76] | inst[85..87] << 1),
+    d = dest(), a = source_a(), b = source_b(), c = source_c(), shape = ImmaShape(inst[75..76] | inst[85..87] << 1),
     a_factor = imma_factor(76, 83), b_factor = imma_factor(78, 84), saturate = inst[82],
     _dense = refuse_sparse(inst[72]),
 )
     encoding 0x237 when inst[74]
-    syntax "IMMA{shape}{a_factor}{b_factor}{saturate:.SAT} {d}, {a}.ROW, {b}.COL, {c}"
+    syntax "IMMA{shape}{a_factor}{b_factor}{saturate:.SAT} {d}, {row_and_column(a, b)}, {c}"
     means {
         let (m, k) = match shape {
             .m8k16 => (8, 16), .m8k32 => (8, 32), .m16k16 => (16, 16), .m16k32 => (16, 32), .m16k64 => (16, 64),
@@ -71,11 +73,11 @@ enum BmmaShape { m8k128 ".88128", m16k128 ".168128", m16k256 ".168256" }
 enum BmmaOp { xor ".XOR", and = 2 ".AND" }
 
 instruction bmma: guarded(
-    d = dest(), a = source_a(), b = source_b(), c = reg_at(64), shape = BmmaShape(inst[75..77]),
+    d = dest(), a = source_a(), b = source_b(), c = source_c(), shape = BmmaShape(inst[75..77]),
     operation = BmmaOp(inst[77..79]),
 )
     encoding 0x23d when inst[74] && inst[80]
-    syntax "BMMA{shape}{operation}.POPC {d}, {a}.ROW, {b}.COL, {c}"
+    syntax "BMMA{shape}{operation}.POPC {d}, {row_and_column(a, b)}, {c}"
     means {
         let (m, k) = [(8, 128), (16, 128), (16, 256)][number(shape)];
         let (x, y, z) = fragments(a, b, c, m, k, 1, 32);
@@ -84,10 +86,10 @@ instruction bmma: guarded(
         }));
     };
 
-operand double_fragment(first, negated, absolute) {
-    fn text() = "{negated:-}{absolute:|}{reg(first)}{absolute:|}";
+operand double_fragment(source, negated, absolute) {
+    fn text() = "{negated:-}{absolute:|}{source.bare()}{absolute:|}{source.hint()}";
     fn elements(n) = for i in 0..n {
-        let value = reg(if first == 255 { first } else { first + 2 * i }).read(f64);
+        let value = from_words(fragment(source, 2 * n)[2 * i..2 * i + 2], f64);
         let magnitude = if absolute { fabs(value) } else { value };
         if negated { fneg(magnitude) } else { magnitude }
     };
@@ -97,8 +99,8 @@ enum DmmaRounding { nearest "", down ".RM", up ".RP", toward_zero ".RZ" }
 
 /// Each sum is a chain of fused multiply-adds, in order.
 instruction dmma: guarded(
-    d = dest(), a = double_fragment(inst[24..32], inst[72], inst[73]),
-    b = double_fragment(inst[32..40], inst[63], inst[62]), c = double_fragment(inst[64..72], inst[75], inst[74]),
+    d = dest(), a = double_fragment(source_a(), inst[72], inst[73]),
+    b = double_fragment(source_b(), inst[63], inst[62]), c = double_fragment(source_c(), inst[75], inst[74]),
     shape = if hopper() { inst[76..78] } else { 0 }, round = DmmaRounding(inst[78..80]),
 )
     encoding 0x23f

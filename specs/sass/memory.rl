@@ -88,7 +88,7 @@ enum Window { global ".G", local ".L", shared ".S", distributed ".D" }
 instruction qspc: guarded(
     inside = pred_dest_at(81), d = dest(), window = Window(inst[73..75]),
     at = if has_uniform() { paired_address(ureg_at(64), false, inst[90], offset_at(40, 64)) }
-        else { register_address(offset_at(40, 64)) },
+        else { register_address(40) },
 )
     encoding [0x3aa, 0x9aa] when opcode_matches_address()
     syntax "QSPC{at.modifier()}{window} {inside}, {d}, {at}"
@@ -144,9 +144,12 @@ fn scoreboards_text(mask) =
     "{{" ++ fold(flatten(for i in [5, 4, 3, 2, 1, 0] { if mask >> i & 1 == 1 { ["{i}"] } else { [] } }), comma_text)
     ++ "}}";
 
-instruction depbar: guarded(counted = inst[47], scoreboard = inst[44..47], most = inst[38..44], idle = inst[32..38])
-    encoding 0x91a
-    syntax "DEPBAR" ++ (if counted { ".LE SB{scoreboard}, {hex(most)}" } else { "" })
+instruction depbar: guarded(
+    counted = inst[47], scoreboard = inst[44..47], idle = if inst[10] { 0 } else { inst[32..38] },
+    most = if inst[10] { ureg_at(32) } else { immediate(inst[38..44]) },
+)
+    encoding [0x91a, 0xd1a] when inst[10] == has_uniform()
+    syntax "DEPBAR" ++ (if counted { ".LE SB{scoreboard}, {most}" } else { "" })
         ++ if idle == 0 { "" } else { "{counted:,} {scoreboards_text(idle)}" }
     means await_stores();
 
@@ -182,7 +185,7 @@ fn acts_on_whole_cache(action) =
 /// An acquire is a strong access and then an invalidation, so all but the hints are fences.
 instruction cctl: guarded(
     action = cache_action(), cache = Cache(inst[78..81]),
-    at = if !has_uniform() { register_address(offset_at(32, 64)) }
+    at = if !has_uniform() { register_address(32) }
         else { far_address(reg_at(24), Width(2 + inst[72..73]), [ureg_at(32)], inst[72], offset_at(40, 64), []) },
 )
     encoding [0x98f, 0xd8f] when inst[10] == has_uniform()

@@ -1,0 +1,57 @@
+// Cooperative matrices.
+dialect spv;
+
+op cooperative_fill(x: scalar, const t: type) -> t cost 0 prints "CompositeConstruct" means filled_matrix(x, t);
+lower filled_matrix: filled_matrix(x, t) => cooperative_fill(x, t);
+
+/// Sums are signed if either factor is.
+fn signed_operands(a_signed, b_signed) =
+    if a_signed || b_signed { [0xc | (if a_signed { 1 } else { 0 }) | (if b_signed { 2 } else { 0 })] } else { [] };
+
+op cooperative_multiply<T: matrix>(a: matrix, b: matrix, c: T, const a_signed: bool, const b_signed: bool) -> T
+    convergent cost 8
+    prints ["CooperativeMatrixMulAddKHR", a, b, c] ++ signed_operands(a_signed, b_signed)
+    means matrix_multiply_add(a, b, c, a_signed, b_signed);
+
+lower matrix_multiply_add: matrix_multiply_add(a, b, c, a_signed, b_signed)
+    => cooperative_multiply(a, b, c, a_signed, b_signed);
+
+// A lane's own elements. Which they are is the driver's choice, so these have a meaning only in a measured layout.
+
+op cooperative_element<T: matrix>(m: T, const index: u8) -> element(T) cost 0
+    prints ("CompositeExtract", m, index)
+    means matrix_element(m, host_order(T)[index]);
+
+op cooperative_insert<T: matrix>(m: T, x: scalar, const index: u8) -> T cost 0
+    prints ("CompositeInsert", x, m, index)
+    means {
+        let (elements, place) = (matrix_elements(m), host_order(T)[index]);
+        matrix_of(elements[0..place] ++ [x] ++ elements[place + 1..count(elements)], T)
+    };
+
+lower from_fragments_in_place: from_fragments(words, t) when host_order(t) != [] => {
+    let (elements, order) = (unpack_elements(parts(words), element(t)), host_order(t));
+    let mut m = cooperative_fill(zero(element(t)), t);
+    for index in 0..count(order) { m = cooperative_insert(m, elements[order[index]], index); }
+    m
+};
+
+lower to_fragments_in_place: to_fragments(m, _) when host_order(type_of(m)) != [] => {
+    let order = host_order(type_of(m));
+    packed(pack_elements(for place in 0..count(order) { cooperative_element(m, indices_of(place, order)[0]) }))
+};
+
+// Loads and stores of whole matrices.
+
+/// The order (0 for rows, 1 for columns), the stride in words, and the memory operand.
+fn matrix_access(t) = [u32(role(t) == .b), u32(line_bytes(t) / 4), NON_PRIVATE];
+
+op cooperative_load(p: pointer, const t: type) -> t reads convergent cost 8
+    prints ["CooperativeMatrixLoadKHR", p] ++ matrix_access(t)
+    means load_matrix(place_of(p), t);
+op cooperative_store(p: pointer, m: matrix) writes convergent cost 8
+    prints ["CooperativeMatrixStoreKHR", p, m] ++ matrix_access(type_of(m))
+    means store_matrix(place_of(p), m);
+
+lower load_matrix: load_matrix(start, t) => cooperative_load(pointer_into(.scratch, start, u32), t);
+lower store_matrix: store_matrix(start, m) => cooperative_store(pointer_into(.scratch, start, u32), m);
