@@ -16,11 +16,6 @@ format controlled(guard = pred_at(12), p = pred_at(87), _schedule = inst[105..12
     syntax "{guard_text(guard)}{body}"
     means if both_hold(guard, p) { body };
 
-/// The same for one that concerns the lanes as a group, so that its `means` runs in all of them.
-format collective_control(guard = pred_at(12), p = pred_at(87), _schedule = inst[105..128])
-    syntax "{guard_text(guard)}{body}"
-    means body;
-
 fn both_hold(guard, p) = if p.is_true() { guard.read() } else { guard.read() & p.read() };
 fn holds_everywhere(condition) = if is_const(condition) { condition } else { ballot(!condition) == 0 };
 /// The text of a predicate that is an instruction's only operand.
@@ -44,23 +39,25 @@ instruction bra_on_uniform: controlled(
 
 enum Agreement { unanimous = 1 ".U", divergent ".DIV", convergent ".CONV" }
 
-/// The lanes that are here jump together or not at all. They are converged if the predicates hold in each of them and
-/// no lane of the mask is elsewhere; compilers test that before an instruction that needs the lanes of that mask.
-instruction bra_together: collective_control(
-    absolute = is_absolute_jump(), agreement = Agreement(inst[32..34]), masked = inst[33] && inst[91],
+/// The lanes that are here are converged if the predicates hold in each of them and no lane of the mask is elsewhere.
+/// Compilers test that before an instruction that needs the lanes of the mask, and all lanes then go the same way.
+instruction bra_together: collective(
+    p = pred_at(87), absolute = is_absolute_jump(), target = code_address(absolute),
+    agreement = Agreement(inst[32..34]), masked = inst[33] && inst[91],
     mask = if masked { invertible(ureg_at(24), inst[30]) } else { immediate(ALL_LANES) },
-    target = code_address(absolute),
 )
     encoding [0x947, 0x94a] when inst[32..34] != 0
     syntax "{jump_name(absolute)}{agreement} {p.with_comma()}" ++ (if masked { "{mask}, " } else { "" }) ++ hex(target)
     means {
-        let unanimous = holds_everywhere(both_hold(guard, p));
+        let holds = both_hold(guard, p);
+        let unanimous = holds_everywhere(holds);
         if agreement == .unanimous { if unanimous { jump(target) } } else {
             let lanes = mask.read();
             let converged = unanimous & !diverged(lanes);
             // The other path names its members itself.
             MEMBERS[0] = lanes;
-            if converged == (agreement == .convergent) { jump(target) }
+            let taken = if agreement == .convergent { converged } else { (masked || holds) && !converged };
+            if taken { jump(target) }
         }
     };
 

@@ -15,12 +15,14 @@ operand meeting(index) {
 fn meeting_at(at) = meeting(inst[at..at + 4]);
 
 /// The address is only a hint of where the lanes meet.
-instruction bssy: collective_control(b = meeting_at(16), target = next_address() + 4 * signed(inst[34..64], 30))
+instruction bssy: collective(
+    p = pred_at(87), b = meeting_at(16), target = next_address() + 4 * signed(inst[34..64], 30),
+)
     encoding 0x945
     syntax "BSSY {p.with_comma()}{b}, {hex(target)}"
     means b.write(ballot(both_hold(guard, p)));
 
-instruction break_out: collective_control(b = meeting_at(16))
+instruction break_out: collective(p = pred_at(87), b = meeting_at(16))
     encoding 0x942
     syntax "BREAK {p.with_comma()}{b}"
     means b.write(b.read() & !ballot(both_hold(guard, p)));

@@ -42,15 +42,19 @@ instruction r2p: twinned(a = twin_a(), mask = twin_b(), place = BytePlace(inst[7
         for i in selectable(chosen) { if chosen[i] { pred(i, twin, false).write(word[8 * number(place) + i]); } }
     };
 
-/// Compilers give it a value that all lanes share, or else ask which lanes differ from the first.
-instruction r2ur: guarded(differs = pred_dest_at(81), d = ureg_at(16), a = if hopper() { source_a() } else { reg_at(24) })
+/// Takes the value of the first lane whose guard holds, and says which lanes have another. Without a guard or that
+/// question, compilers give it only a value that all lanes share.
+instruction r2ur: collective(
+    differs = pred_dest_at(81), d = ureg_at(16), a = if hopper() { source_a() } else { reg_at(24) },
+)
     encoding [0x2ca, 0x3c2] when inst[8] != hopper()
     syntax "R2UR {differs.with_comma()}{d}, {a}"
-    means if differs.is_true() { d.write(a.read()) } else {
-        let value = a.read();
-        let first = shuffle(value, leading_zeros(reverse_bits(ballot(enabled()) & MEMBERS[0])) & 31);
-        differs.write(value != first);
-        d.write(first);
+    means if guard.is_true() && differs.is_true() { d.write(a.read()) } else {
+        let (value, holds) = (a.read(), guard.read());
+        let lanes = members_where(holds);
+        let first = shuffle(value, lowest_lane(lanes));
+        if holds { differs.write(value != first); }
+        if guard.is_true() || lanes != 0 { d.write(first); }
     };
 
 enum Special {

@@ -108,6 +108,11 @@ format guarded(guard = pred_at(12), _schedule = inst[105..128])
     syntax "{guard_text(guard)}{body}"
     means if guard.read() { body };
 
+/// For an instruction that concerns the lanes as a group. Its `means` runs in all of them, and reads the guard itself.
+format collective(guard = pred_at(12), _schedule = inst[105..128])
+    syntax "{guard_text(guard)}{body}"
+    means body;
+
 format uniform(guard = pred_at(12, true), _schedule = inst[105..128])
     syntax "{guard_text(guard)}{body}"
     means if guard.read() { body };

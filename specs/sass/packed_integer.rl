@@ -67,10 +67,8 @@ instruction viadd: guarded(
 /// How the `VIMNMX` family compares. `.RELU` raises a negative result to zero.
 operand extremum(unsigned, halves, relu) {
     fn text() = (if halves { if unsigned { ".U16x2" } else { ".S16x2" } } else { "{unsigned:.U32}" }) ++ "{relu:.RELU}";
-    fn fields(word) = fields_of(word, if halves { 16 } else { 32 }, unsigned);
-    fn is_unsigned() = unsigned;
     fn of(words, smaller) {
-        let sources = for word in words { extremum(unsigned, halves, relu).fields(word) };
+        let sources = for word in words { fields_of(word, if halves { 16 } else { 32 }, unsigned) };
         from_fields(for i in 0..count(sources[0]) {
             let mut best = sources[0][i];
             for source in sources[1..count(sources)] { best = extreme(best, source[i], smaller, unsigned); }
@@ -90,13 +88,12 @@ instruction vimnmx: guarded(
     when hopper() && (inst[81..87] == 0x3f || inst[73] && inst[81..84] != 7 && inst[84..87] != 7)
     syntax "VIMNMX{mode} {d}, {lowest.with_comma()}{highest.with_comma()}{a}, {b.signed_text()}, {smaller}"
     means {
-        let (x, y, is_minimum) = (a.read(), b.read(), smaller.read());
-        d.write(mode.of([x, y], is_minimum));
+        let first = a.read();
+        let result = mode.of([first, b.read()], smaller.read());
+        d.write(result);
         if !lowest.is_true() {
-            let (left, right) = (mode.fields(x), mode.fields(y));
-            let kept = for i in 0..2 { extreme(left[i], right[i], is_minimum, mode.is_unsigned()) == left[i] };
-            lowest.write(kept[0]);
-            highest.write(kept[1]);
+            lowest.write((result ^ first)[0..16] == 0);
+            highest.write((result ^ first)[16..32] == 0);
         }
     };
 
