@@ -30,7 +30,7 @@ instruction hmma: guarded(
         let factor_bits = width(storage_type(factor));
         if !(k * factor_bits in [128, 256]) || !single && factor != .half { fail("no such shape of multiply"); }
         let (x, y, z) = fragments(a, b, c, 16, k, factor_bits, width(sum));
-        let (block, fraction) = if hopper() { (256 / factor_bits, 25) } else { (128 / factor_bits, 24) };
+        let (block, fraction) = if hopper() { (k, 25) } else { (128 / factor_bits, 24) };
         let (left, right) = (negated_fragment(x, negate_a, factor), negated_fragment(y, negate_b, factor));
         d.write(multiply_float_fragments(left, right, z, factor, sum, block, fraction));
     };
