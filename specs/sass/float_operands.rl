@@ -38,10 +38,10 @@ fn selectable_source(position = 1) =
     if form() in [3, 5] { spaced_bank(inst[54..59], signed(inst[38..54], 16)) }
     else { reusable(wide_source(), position) };
 
-/// `-|source|`. A selector stands inside the bars, unless the source is a register.
-operand signs(absolute, negated, is_register) {
+/// `-|source|`. A selector stands inside the bars, except after a register that holds a pair.
+operand signs(absolute, negated, closes_early) {
     fn around(source, selector = "") =
-        if is_register { "{negated:-}{absolute:|}{source.bare()}{absolute:|}{source.hint()}{selector}" }
+        if closes_early { "{negated:-}{absolute:|}{source.bare()}{absolute:|}{source.hint()}{selector}" }
         else { "{negated:-}{absolute:|}{source}{selector}{absolute:|}" };
     fn apply(x) {
         let size = if absolute { fabs(x) } else { x };
@@ -73,7 +73,7 @@ fn float_a(t) = float_source(source_a(), t, first_signs(), Part(0));
 /// The source at bit 32, which is the second (1) or the third (2).
 fn float_wide(t, position = 1) =
     if wide_is_immediate() { float_source(float_immediate(inst[32..64], t), t, no_signs(), Part(0)) }
-    else if width(t) == 16 { float_source(selectable_source(), t, wide_signs(), Part(inst[60..62])) }
+    else if width(t) == 16 { float_source(selectable_source(), t, signs(inst[62], inst[63], false), Part(inst[60..62])) }
     else { float_source(reusable(wide_source(), position), t, wide_signs(), Part(0)) };
 /// The source at bit 64.
 fn float_narrow(t, position) =

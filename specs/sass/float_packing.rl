@@ -41,15 +41,16 @@ fn packing_types(to, from) =
 
 instruction f2fp: guarded(
     d = dest(), a = source_a(), packing = Packing(inst[78..79] | inst[89..91] << 1),
-    b = if packing == .unpack_b && !wide_is_immediate() { selectable_source() } else { plain_b(f32) }, c = plain_c(f32),
+    b = if packing == .unpack_b && !wide_is_immediate() { selectable_source() } else { plain_b(f32) },
+    c = if form() == 3 { selectable_source() } else { plain_c(f32) },
     to = NarrowFormat(inst[76..77] | inst[86..88] << 1), from = PackedSource(inst[73..75]),
-    part = Part(if packing == .unpack_b { inst[88..89] } else { 0 }),
+    part = Part(if packing == .unpack_b { inst[88..89] } else { inst[72..73] }),
     finite = inst[77], relu = inst[75], round = Round(inst[79..81]))
     encoding forms(0x03e, ALL_FORMS)
     syntax "F2FP{finite:.SATFINITE}{relu:.RELU}{packing_types(to, from)}{packing}{round} {d}, " ++ match packing {
         .pack_ab => "{a}, {b}",
-        .pack_ab_merge_c => "{a}, {b}, {c}",
-        .merge_c | .unpack_b_merge_c => "{b}, {c}",
+        .pack_ab_merge_c => "{a}, {b}, {c}{part}",
+        .merge_c | .unpack_b_merge_c => "{b}, {c}{part}",
         .pack_b | .unpack_b => "{b}{part}",
     }
     means {
@@ -59,14 +60,15 @@ instruction f2fp: guarded(
             _ => for i in 0..2 { from_byte(b.read(u32) >> (16 * number(part) + 8 * i) & 0xff, from) },
         };
         let (x, y) = for input in inputs { if relu { rectified(input) } else { input } };
+        let kept = c.read(u32) >> 16 * number(part);
         let t = if to == .brain { bf16 } else { f16 };
         d.write(match (packing, to) {
             (.pack_ab, .half | .brain) | (.unpack_b, .half) =>
                 pack_pair([to_half(x, t, round, finite), to_half(y, t, round, finite)]),
-            (.merge_c, .half | .brain) => u32(bits(to_half(x, t, round, finite))) | c.read(u32) << 16,
+            (.merge_c, .half | .brain) => u32(bits(to_half(x, t, round, finite))) | kept << 16,
             (.pack_b, .tf32) => to_tf32(x, round, finite),
             (.pack_ab_merge_c | .unpack_b_merge_c, .e5m2 | .e4m3) =>
-                if finite { pack_fields(to_byte(y, to, round), to_byte(x, to, round), c.read(u32), 8) }
+                if finite { pack_fields(to_byte(y, to, round), to_byte(x, to, round), kept, 8) }
                 else { fail("a conversion to bytes must saturate") },
             _ => fail("{packing} cannot give {to}"),
         })

@@ -15,10 +15,12 @@ operand pair_source(source, t, modifiers, swizzle) {
     };
 }
 
+fn on_tensor_unit() = inst[0..9] == 0x035;
 fn pair_a(t) = pair_source(source_a(), t, first_signs(), Swizzle(inst[74..76]));
 /// The source at bit 32. `extra` is a third bit of its swizzle.
 fn pair_wide(t, position, extra = 0) =
     if wide_is_immediate() { pair_source(pair_immediate(inst[32..64], t), t, no_signs(), Swizzle(extra << 3)) }
+    else if on_tensor_unit() { pair_source(reusable(wide_source(), position), t, wide_signs(), Swizzle(0)) }
     else { pair_source(selectable_source(position), t, wide_signs(), Swizzle(inst[60..62] | extra << 2)) };
 /// The source at bit 64.
 fn pair_narrow(t, position, extra = 0) =
@@ -60,7 +62,7 @@ instruction hfma2: guarded(
     d = dest(), t = pair_type(85), a = pair_a(t),
     b = if wide_is_third() { pair_narrow(t, 1, inst[86..87]) } else { pair_wide(t, 1, inst[86..87]) },
     c = if wide_is_third() { pair_wide(t, 2) } else { pair_narrow(t, 2) },
-    mma = inst[2], single = inst[78], denormals = denormals_field(), sat = inst[77], relu = inst[79], p = pred_at(87))
+    mma = on_tensor_unit(), single = inst[78], denormals = denormals_field(), sat = inst[77], relu = inst[79], p = pred_at(87))
     encoding forms(0x031, ALL_FORMS) ++ forms(0x035, ALL_FORMS)
     syntax "HFMA2{mma:.MMA}{pair_text(t)}{single:.F32}{denormals}{sat:.SAT}{relu:.RELU} {d}, {a}, {b}, {c}"
         ++ if relu && !p.is_true() { ", {p}" } else { "" }
