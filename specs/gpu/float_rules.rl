@@ -44,7 +44,7 @@ simplify flush_under_nan: flush(with_nan(x, nan)) => with_nan(flush(x), nan);
 simplify flush_twice: flush(flush(x)) => flush(x);
 simplify flush_product: flush(flushed_mul(a, b, round)) => flushed_mul(a, b, round);
 simplify flush_fma: flush(flushed_fma(a, b, c, round)) => flushed_fma(a, b, c, round);
-simplify flush_widened_half: flush(convert(x: f16, t)) when width(t) > 16 => convert(x, t);
+simplify flush_widened_half: flush(convert(x: f16, t)) when t != f16 => convert(x, t);
 simplify flush_integer: flush(from_int(x, t, signed, round)) => from_int(x, t, signed, round);
 
 // Halves and their words.

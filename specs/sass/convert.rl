@@ -10,24 +10,22 @@ fn integer_text(bits, is_signed) = (if is_signed { ".S" } else { ".U" }) ++ "{bi
 fn unless_s32(t, is_signed) = if t == u32 && is_signed { "" } else { integer_text(width(t), is_signed) };
 fn conversion_forms(narrow, wide) = forms(narrow, WIDE_SECOND) ++ forms(wide, WIDE_SECOND);
 
-/// In a conversion `.FTZ` touches only the formats with the exponent of `f32`.
-fn flush_single(ftz, x) = flush_if(ftz && exponent_bits(x) == 8, x);
 /// Only the unit for doubles keeps a NaN's payload.
 fn converted(result, source) =
-    if width(result) == 64 || width(source.raw()) == 64 { with_nan(result, converted_nan(source.raw(), type_of(result))) }
-    else { canonical(result) };
+    if width(result) < 64 && width(source.raw()) < 64 { canonical(result) }
+    else { with_nan(result, converted_nan(source.raw(), type_of(result))) };
 
 instruction f2f: guarded(
     d = dest(), to = format_at(75), from = format_at(84), b = float_wide(from), ftz = inst[80], round = round_field())
     encoding conversion_forms(0x104, 0x110)
     syntax "F2F{ftz:.FTZ}{format_text(to)}{format_text(from)}{round} {d}, {b}"
-    means d.write(converted(flush_single(ftz, convert(flush_single(ftz, b.read()), to, round)), b));
+    means d.write(converted(flush_if(ftz, convert(flush_if(ftz, b.read()), to, round)), b));
 
 instruction frnd: guarded(
     d = dest(), t = format_at(75), b = float_wide(t), ftz = inst[80], round = ToInteger(inst[78..80]))
     encoding conversion_forms(0x107, 0x113) when inst[75..78] == inst[84..87]
     syntax "FRND{ftz:.FTZ}{unless_f32(t)}{round} {d}, {b}"
-    means d.write(converted(round_to_integer(flush_single(ftz, b.read()), round), b));
+    means d.write(converted(round_to_integer(flush_if(ftz, b.read()), round), b));
 
 /// A NaN gives the top bit alone, or zero with `.NTZ`.
 fn float_to_integer(x, t, is_signed, round, ntz) {
@@ -41,7 +39,7 @@ instruction f2i: guarded(
     ftz = inst[80], round = ToInteger(inst[78..80]), ntz = inst[77])
     encoding conversion_forms(0x105, 0x111)
     syntax "F2I{ftz:.FTZ}{unless_s32(to, is_signed)}{unless_f32(from)}{round}{ntz:.NTZ} {d}, {b}"
-    means d.write(float_to_integer(flush_single(ftz, b.read()), to, is_signed, round, ntz));
+    means d.write(float_to_integer(flush_if(ftz, b.read()), to, is_signed, round, ntz));
 
 operand integer_immediate(word, is_signed) {
     fn text() = hex(if is_signed { signed(word, 32) } else { word });
@@ -105,7 +103,7 @@ instruction i2ip: guarded(
 
 /// The second and third sources of a packing conversion have no modifiers.
 fn plain_b(t) = if form() == 4 { float_immediate(inst[32..64], t) } else { source_b() };
-fn plain_c(t) = if form() == 2 { float_immediate(inst[32..64], t) } else { source_c() };
+fn plain_c(t) = match form() { 2 => float_immediate(inst[32..64], t), 3 => selectable_source(), _ => source_c() };
 
 instruction f2ip: guarded(
     d = dest(), a = source_a(), b = plain_b(f32), c = plain_c(f32), part = Part(inst[72..73]),
@@ -114,7 +112,8 @@ instruction f2ip: guarded(
     syntax "F2IP{integer_text(8, is_signed)}.F32{round}{ntz:.NTZ}{relu:.RELU} {d}, {a}, {b}, {c}{part}"
     means {
         let (x, y) = for source in [a, b] {
-            float_to_integer(if relu { rectified(source.read(f32)) } else { source.read(f32) }, u8, is_signed, round, ntz)
+            let value = source.read(f32);
+            float_to_integer(if relu { rectified(value) } else { value }, u8, is_signed, round, ntz)
         };
         d.write(pack_fields(x, y, c.read(u32) >> 16 * number(part), 8))
     };

@@ -32,11 +32,13 @@ instruction dsetp: guarded(
         ++ "{joining} {d}, {e}, {a}, {b}, {p}"
     means {
         let (x, y) = (a.read(), b.read());
-        let results = match test {
-            .never | .always => [picks_first(x, y, test == .never), is_nan(x) && is_nan(y)],
-            _ => [float_test(test, x, y), !float_test(test, x, y)],
-        };
-        write_tests([d, e], results, joining, p)
+        if test in [.never, .always] {
+            d.write(joined(joining, picks_first(x, y, test == .never), p.read()));
+            e.write(is_nan(x) && is_nan(y));
+        } else {
+            let holds = float_test(test, x, y);
+            write_tests([d, e], [holds, !holds], joining, p);
+        }
     };
 
 // Seeds for Newton's method, from a high word to a high word, without denormals. `f32` has bits enough for them.

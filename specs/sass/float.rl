@@ -9,12 +9,15 @@ instruction fadd32: guarded(
 
 enum Scale { d8 = 1 ".D8", d4 ".D4", d2 ".D2", none "", m2 ".M2", m4 ".M4", m8 ".M8" }
 
-/// The product is rounded once, so the scale goes to the factor that can take it exactly.
+/// The product is rounded once, so the scale goes to the factor that can take it exactly. If neither can, the product
+/// is so far out of range that the scale changes nothing.
 fn scaled(x, y, scale, denormals) {
     let (a, b) = (flush_if(denormals != .kept, x), flush_if(denormals != .kept, y));
     let power = number(scale) - 4;
     let first = (magnitude(a) < magnitude(b)) == (power > 0);
-    (fmul(select(first, a, b), power_of_two(f32, power)), select(first, b, a))
+    let factor = select(first, a, b);
+    let exact = if power > 0 { bits(factor)[23..31] < 252 } else { bits(factor)[23..31] > 3 };
+    (select(exact, fmul(factor, power_of_two(f32, power)), factor), select(first, b, a))
 }
 
 instruction fmul32: guarded(

@@ -42,7 +42,7 @@ fn packing_types(to, from) =
 instruction f2fp: guarded(
     d = dest(), a = source_a(), packing = Packing(inst[78..79] | inst[89..91] << 1),
     b = if packing == .unpack_b && !wide_is_immediate() { selectable_source() } else { plain_b(f32) },
-    c = if form() == 3 { selectable_source() } else { plain_c(f32) },
+    c = plain_c(f32),
     to = NarrowFormat(inst[76..77] | inst[86..88] << 1), from = PackedSource(inst[73..75]),
     part = Part(if packing == .unpack_b { inst[88..89] } else { inst[72..73] }),
     finite = inst[77], relu = inst[75], round = Round(inst[79..81]))

@@ -1,14 +1,14 @@
 // Arithmetic on pairs of `f16` or `bf16`.
 dialect sass;
 
-enum Swizzle { both "", low = 2 ".H0_H0", high ".H1_H1", conjugate ".H0_NH1" }
+enum Swizzle { both "", low = 2 ".H0_H0", high ".H1_H1", turned ".H0_NH1" }
 
 operand pair_source(source, t, modifiers, swizzle) {
     fn text() = modifiers.around(source, "{swizzle}");
     /// Without its modifiers.
     fn raw() {
         let (x, y) = unpack_pair(source.read(u32), t);
-        match swizzle { .both => [x, y], .low => [x, x], .high => [y, y], .conjugate => [x, fneg(y)] }
+        match swizzle { .both => [x, y], .low => [x, x], .high => [y, y], .turned => [fneg(y), x] }
     }
     fn read(ftz = false) = for x in pair_source(source, t, modifiers, swizzle).raw() {
         flush_if(ftz, modifiers.apply(x))
