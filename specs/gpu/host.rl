@@ -43,7 +43,7 @@ setting host.f64_nearest_mode = false;
 
 // What arithmetic does under those modes.
 
-/// Denormal operands and results are kept, in conversions too.
+/// Denormal operands and results are kept, in comparisons, rounding and conversions too.
 setting host.f16_denormals = false;
 setting host.f32_denormals = false;
 setting host.f64_denormals = false;
@@ -53,6 +53,8 @@ setting host.f32_fused = false;
 setting host.f64_fused = false;
 /// `f32` converts to `f16` by rounding to nearest even.
 setting host.f16_converts_nearest = false;
+// An `accurate` function also gives IEEE 754's results for zeros, negative numbers, infinities and NaNs.
+
 /// In `f32`, `1 / x` and the square root are within 1 ULP of the true value, and the inverse square root within 2.
 setting host.accurate_reciprocal = false;
 setting host.accurate_sqrt = false;

@@ -86,6 +86,7 @@ impl Shader {
             return id;
         }
         let id = match ty.shape() {
+            _ if ty == Type::BOOL => self.builder.type_bool(),
             Shape::Vector(count) => {
                 let element = self.ty(ty.element());
                 self.builder.type_vector(element, count.into())

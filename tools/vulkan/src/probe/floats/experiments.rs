@@ -21,6 +21,8 @@ pub enum Operation {
     Core(Op, u32),
     Glsl(Glsl, u32),
     Reciprocal,
+    /// The third operand if the first is less than the second, and otherwise the first.
+    IfLess,
 }
 
 pub struct Case {
@@ -30,6 +32,8 @@ pub struct Case {
 
 enum Expected {
     Bits(u64),
+    /// Any NaN of `f32`.
+    Nan,
     /// An `f32` that is at most `error` from `value`.
     Near {
         value: f64,
@@ -47,6 +51,7 @@ impl Operation {
         match self {
             Self::Core(_, count) | Self::Glsl(_, count) => count,
             Self::Reciprocal => 1,
+            Self::IfLess => 3,
         }
     }
 }
@@ -55,6 +60,7 @@ impl Case {
     pub fn accepts(&self, bits: u64) -> bool {
         match self.expected {
             Expected::Bits(expected) => bits == expected,
+            Expected::Nan => f32::from_bits(bits as u32).is_nan(),
             Expected::Near { value, error } => (f64::from(f32::from_bits(bits as u32)) - value).abs() <= error,
         }
     }
@@ -79,13 +85,18 @@ fn exact(setting: &'static str, operation: Operation, ty: Type, cases: &[([u64; 
 }
 
 /// The bits of a denormal count units of the least one, so the arithmetic is that of integers.
-fn denormal_arithmetic(setting: &'static str, ty: Type, fraction_bits: u32) -> [Experiment; 3] {
+fn denormal_arithmetic(setting: &'static str, ty: Type, fraction_bits: u32) -> [Experiment; 8] {
     let (normal, two) = (1 << fraction_bits, 1 << (ty.width() - 2));
-    let half = two - 2 * normal;
+    let (one, half, minus) = (two - normal, two - 2 * normal, 2 * two);
     [
         exact(setting, ADD, ty, &[([3, 5, 0], 8)]),
         exact(setting, MULTIPLY, ty, &[([normal / 2, two, 0], normal), ([normal, half, 0], normal / 2)]),
         exact(setting, FMA, ty, &[([4, two, 1], 9)]),
+        exact(setting, Operation::IfLess, ty, &[([3, 5, one], one)]),
+        exact(setting, Operation::Glsl(Glsl::NMin, 2), ty, &[([5, 3, 0], 3)]),
+        exact(setting, Operation::Glsl(Glsl::NMax, 2), ty, &[([3, 5, 0], 5)]),
+        exact(setting, Operation::Glsl(Glsl::Floor, 1), ty, &[([minus | 3, 0, 0], minus | one)]),
+        exact(setting, Operation::Glsl(Glsl::Ceil, 1), ty, &[([3, 0, 0], one)]),
     ]
 }
 
@@ -156,10 +167,15 @@ fn approximate(
 ) -> Experiment {
     // Multiples of the golden ratio spread evenly, and fall on no grid that a table could be exact on.
     let golden = (5f64.sqrt() - 1.0) / 2.0;
-    let cases = (0..SAMPLES).map(|index| {
-        let operand = domain((f64::from(index) * golden).fract()) as f32;
-        let value = function(operand.into());
-        Case { operands: [operand.to_bits().into(), 0, 0], expected: Expected::Near { value, error: error(value) } }
+    let ordinary = (1..).map(|index| domain((f64::from(index) * golden).fract()) as f32);
+    let special = [0.0, -0.0, -1.0, f32::INFINITY, f32::NEG_INFINITY, f32::NAN];
+    let cases = special.into_iter().chain(ordinary).take(SAMPLES as usize).map(|operand| {
+        let expected = match function(operand.into()) {
+            value if value.is_nan() => Expected::Nan,
+            value if value.is_normal() => Expected::Near { value, error: error(value) },
+            value => Expected::Bits((value as f32).to_bits().into()),
+        };
+        Case { operands: [operand.to_bits().into(), 0, 0], expected }
     });
     Experiment { setting, operation, from: Type::F32, to: Type::F32, cases: cases.collect() }
 }
@@ -185,6 +201,12 @@ mod tests {
             Operation::Core(Op::FMul, _) => a * b,
             Operation::Core(..) => a,
             Operation::Reciprocal => a.recip(),
+            Operation::IfLess if a < b => c,
+            Operation::IfLess => a,
+            Operation::Glsl(Glsl::NMin, _) => a.min(b),
+            Operation::Glsl(Glsl::NMax, _) => a.max(b),
+            Operation::Glsl(Glsl::Floor, _) => a.floor(),
+            Operation::Glsl(Glsl::Ceil, _) => a.ceil(),
             Operation::Glsl(Glsl::Fma, _) => a.mul_add(b, c),
             Operation::Glsl(Glsl::Sqrt, _) => a.sqrt(),
             Operation::Glsl(Glsl::InverseSqrt, _) => a.sqrt().recip(),

@@ -8,7 +8,7 @@ use crate::{Device, Result};
 use experiments::{Experiment, Operation};
 use relane_ir::{Scalar, Type};
 use relane_specs::Profile;
-use rspirv::spirv::{Capability, ExecutionMode, Op, Word};
+use rspirv::spirv::{Capability, ExecutionMode, GlslStd450Op, Op, Word};
 use std::collections::BTreeMap;
 
 /// The invocations, each of which tries one case of every experiment.
@@ -81,8 +81,13 @@ fn perform(shader: &mut Shader, experiment: &Experiment, start: u32, invocation:
             let one = shader.op(Op::Bitcast, Type::F32, &[one]);
             shader.op(Op::FDiv, to, &[one, operands[0]])
         }
+        Operation::IfLess => {
+            let less = shader.op(Op::FOrdLessThan, Type::BOOL, &operands[..2]);
+            shader.op(Op::Select, to, &[less, operands[2], operands[0]])
+        }
     };
-    if operation.operands() > 1 {
+    // As in a translated module.
+    if matches!(operation, Operation::Core(..) | Operation::Glsl(GlslStd450Op::Fma, _) | Operation::Reciprocal) {
         shader.forbid_contraction(result);
     }
     store_float(shader, destination, to, result);
