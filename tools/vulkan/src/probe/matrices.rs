@@ -1,8 +1,8 @@
 //! Which cooperative multiplies a device has, and where it keeps their matrices' elements.
 //!
 //! Each type is watched both ways. A matrix is loaded from memory and its elements are read lane by lane; another
-//! is built element by element and stored. An 8-bit element cannot hold a whole position, so each way is taken twice,
-//! once for each of two coordinates.
+//! is built element by element and stored. An 8-bit element cannot hold a whole position, so there are two
+//! workgroups, one for each coordinate.
 
 use super::shader::{Shader, aligned, ids};
 use crate::{Device, Result};
@@ -40,13 +40,16 @@ enum Area {
 /// Words, so that every area is aligned as a cooperative access needs.
 const HEADER: u32 = 4;
 
-pub fn measure(device: &Device, profile: &mut Profile) -> Result<()> {
+pub fn measure(device: &Device, wanted: Option<&Profile>, profile: &mut Profile) -> Result<()> {
     let lanes = profile.subgroup_size();
     if lanes == 1 || !["float16", "int8", "narrow_storage"].iter().all(|key| profile.has(key)) {
         return Ok(());
     }
     profile.matrix_multiplies = device.instance.matrix_multiplies(&device.adapter, multiply)?;
-    let matrices: BTreeSet<_> = profile.matrix_multiplies.iter().flat_map(MatrixMultiply::matrices).collect();
+    let mut matrices: BTreeSet<_> = profile.matrix_multiplies.iter().flat_map(MatrixMultiply::matrices).collect();
+    if let Some(wanted) = wanted {
+        matrices.retain(|&matrix| wanted.matrix_layouts.iter().any(|layout| layout.matrix == matrix));
+    }
     if matrices.is_empty() {
         return Ok(());
     }
@@ -55,10 +58,13 @@ pub fn measure(device: &Device, profile: &mut Profile) -> Result<()> {
     shader.require(Capability::StorageBuffer8BitAccess);
     shader.require(Capability::StorageBuffer16BitAccess);
     let lane = shader.builtin(BuiltIn::SubgroupLocalInvocationId, Type::U32);
+    let (coordinate, width) = (shader.workgroup(), shader.constant(lanes));
+    let first = shader.op(Op::IMul, Type::U32, &[coordinate, width]);
+    let holder = shader.op(Op::IAdd, Type::U32, &[first, lane]);
     let mut contents = Vec::new();
     let studies: Vec<_> = matrices.into_iter().filter_map(|matrix| Study::new(matrix, lanes, &mut contents)).collect();
-    studies.iter().for_each(|study| study.perform(&mut shader, lane));
-    let contents = shader.run(device, 1, &contents)?;
+    studies.iter().for_each(|study| study.perform(&mut shader, coordinate, holder));
+    let contents = shader.run(device, 2, &contents)?;
     profile.matrix_layouts = studies.iter().filter_map(|study| study.layout(&contents)).collect();
     Ok(())
 }
@@ -132,49 +138,46 @@ impl Study {
         }
     }
 
-    fn perform(&self, shader: &mut Shader, lane: Word) {
+    /// `holder` is the lane's index among those of both workgroups.
+    fn perform(&self, shader: &mut Shader, coordinate: Word, holder: Word) {
         let (element, matrix) = (self.matrix.element(), shader.ty(self.matrix));
+        let (row_major, stride) = (CooperativeMatrixLayout::RowMajorKHR as u32, self.columns);
+        let (row_major, stride) = (shader.constant(row_major), shader.constant(stride));
+        let whole = |shader: &mut Shader, area| {
+            let address = shader.address(4 * self.word(area, 0), coordinate, 4 * self.size());
+            shader.pointer(address, element)
+        };
+        let own = |shader: &mut Shader, area, index| {
+            shader.address(4 * (self.word(area, 0) + index), holder, 4 * self.per_lane())
+        };
+
         let length = shader.op(Op::CooperativeMatrixLengthKHR, Type::U32, &[matrix]);
-        let header = shader.address(4 * self.start, lane, 0);
+        let header = shader.address(4 * self.start, coordinate, 0);
         shader.store(header, Type::U32, length);
 
-        let (row_major, stride) =
-            (shader.constant(CooperativeMatrixLayout::RowMajorKHR as u32), shader.constant(self.columns));
-        for coordinate in 0..2 {
-            let whole = |shader: &mut Shader, area| {
-                let address = shader.address(4 * self.word(area, coordinate), lane, 0);
-                shader.pointer(address, element)
-            };
-            let own = |shader: &mut Shader, area, index| {
-                shader.address(4 * (self.word(area, coordinate) + index), lane, 4 * self.per_lane())
-            };
-
-            let source = whole(shader, Area::ToLoad);
-            let loaded =
-                shader.emit(Op::CooperativeMatrixLoadKHR, Some(matrix), aligned(&[source, row_major, stride], 16));
-            for index in 0..self.per_lane() {
-                let value = shader.extract(element, loaded, index);
-                let (address, number) =
-                    (own(shader, Area::Extracted, index), convert(shader, value, element, Type::U32));
-                shader.store(address, Type::U32, number);
-            }
-
-            let mut built = None;
-            for index in 0..self.per_lane() {
-                let address = own(shader, Area::ToInsert, index);
-                let number = shader.load(address, Type::U32);
-                let value = convert(shader, number, Type::U32, element);
-                built = Some(match built {
-                    None => shader.op(Op::CompositeConstruct, self.matrix, &[value]),
-                    Some(partial) => {
-                        let operands = [ids(&[value, partial]), vec![Operand::LiteralBit32(index)]].concat();
-                        shader.emit(Op::CompositeInsert, Some(matrix), operands)
-                    }
-                });
-            }
-            let (destination, built) = (whole(shader, Area::Stored), built.expect("a lane has an element"));
-            shader.emit(Op::CooperativeMatrixStoreKHR, None, aligned(&[destination, built, row_major, stride], 16));
+        let source = whole(shader, Area::ToLoad);
+        let loaded = shader.emit(Op::CooperativeMatrixLoadKHR, Some(matrix), aligned(&[source, row_major, stride], 16));
+        for index in 0..self.per_lane() {
+            let value = shader.extract(element, loaded, index);
+            let (address, number) = (own(shader, Area::Extracted, index), convert(shader, value, element, Type::U32));
+            shader.store(address, Type::U32, number);
         }
+
+        let mut built = None;
+        for index in 0..self.per_lane() {
+            let address = own(shader, Area::ToInsert, index);
+            let number = shader.load(address, Type::U32);
+            let value = convert(shader, number, Type::U32, element);
+            built = Some(match built {
+                None => shader.op(Op::CompositeConstruct, self.matrix, &[value]),
+                Some(partial) => {
+                    let operands = [ids(&[value, partial]), vec![Operand::LiteralBit32(index)]].concat();
+                    shader.emit(Op::CompositeInsert, Some(matrix), operands)
+                }
+            });
+        }
+        let (destination, built) = (whole(shader, Area::Stored), built.expect("a lane has an element"));
+        shader.emit(Op::CooperativeMatrixStoreKHR, None, aligned(&[destination, built, row_major, stride], 16));
     }
 
     /// The layout, if it is linear in the lane's bits and both ways agree on it.

@@ -13,7 +13,7 @@ impl Device {
     /// Measures the device.
     ///
     /// With `wanted`, it is measured as a module for that profile would find it: under that profile's float modes,
-    /// and at its subgroup size if the device can be asked for it.
+    /// and at its subgroup size if the device can be asked for it. Layouts that it has no use for are left out.
     pub fn probe(&self, wanted: Option<&Profile>) -> Result<Profile> {
         let source = format!(
             "From `relane probe` on {}, with the driver {}. Measured: the subgroup size, float behaviour and matrix \
@@ -26,7 +26,7 @@ impl Device {
         stated::float_modes(&self.adapter, wanted, &mut profile);
         subgroups::measure(self, wanted, &mut profile)?;
         floats::measure(self, &mut profile)?;
-        matrices::measure(self, &mut profile)?;
+        matrices::measure(self, wanted, &mut profile)?;
         Ok(profile)
     }
 }

@@ -158,7 +158,15 @@ impl Shader {
 
     /// The invocation's index in the whole dispatch.
     pub fn invocation(&mut self) -> Word {
-        let position = self.builtin(BuiltIn::GlobalInvocationId, Type::vector(Scalar::U32, 3));
+        self.along_x(BuiltIn::GlobalInvocationId)
+    }
+
+    pub fn workgroup(&mut self) -> Word {
+        self.along_x(BuiltIn::WorkgroupId)
+    }
+
+    fn along_x(&mut self, builtin: BuiltIn) -> Word {
+        let position = self.builtin(builtin, Type::vector(Scalar::U32, 3));
         self.extract(Type::U32, position, 0)
     }
 
