@@ -1,6 +1,8 @@
 //! Host profiles: values for the `host.*` settings that specs declare, and what ops cost.
 
 mod matrix;
+#[cfg(test)]
+mod tests;
 
 pub use matrix::{MatrixLayout, MatrixMultiply};
 
@@ -16,7 +18,15 @@ const MULTIPLIES: &str = "matrix_multiplies";
 const LAYOUTS: &str = "matrix_layouts";
 const MAX_COST: u32 = 1_000_000;
 
-const BUILTIN: [(&str, &str); 1] = [("portable", include_str!("../profiles/portable.toml"))];
+const BUILTIN: [(&str, &str); 7] = [
+    ("portable", include_str!("../profiles/portable.toml")),
+    ("nvidia", include_str!("../profiles/nvidia.toml")),
+    ("amd", include_str!("../profiles/amd.toml")),
+    ("intel", include_str!("../profiles/intel.toml")),
+    ("apple", include_str!("../profiles/apple.toml")),
+    ("adreno", include_str!("../profiles/adreno.toml")),
+    ("minimal", include_str!("../profiles/minimal.toml")),
+];
 
 /// What a host can do, and at what cost.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
