@@ -1,0 +1,152 @@
+//! Every binary of the corpus: its results on each back end, its modules, and its text at each stage.
+
+use crate::buffer::{Buffer, Leeway};
+use crate::tools::{Driver, output, relane, spirv_val};
+use crate::{entries, in_repository, stem, trial};
+use anyhow::{Context, Result, ensure};
+use libtest_mimic::Trial;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use tempfile::TempDir;
+
+/// The starts of the names of the guests that relane translates.
+const GUESTS: [&str; 1] = ["sm_"];
+
+/// Profile, accuracy, and whether a launch is given. Each accuracy comes with a launch and without.
+const MODULES: [(&str, &str, bool); 8] = [
+    ("portable", "default", false),
+    ("nvidia", "default", true),
+    ("nvidia", "exact", false),
+    ("amd", "fast", true),
+    ("intel", "default", true),
+    ("apple", "fast", false),
+    ("adreno", "default", false),
+    ("minimal", "exact", true),
+];
+
+#[derive(Clone)]
+struct Binary {
+    code: PathBuf,
+    case: PathBuf,
+}
+
+#[derive(Deserialize)]
+struct Launch {
+    arg: Vec<Argument>,
+}
+
+#[derive(Deserialize)]
+struct Argument {
+    name: String,
+    file: Option<PathBuf>,
+    #[serde(rename = "type", default)]
+    element: String,
+    count: Option<usize>,
+}
+
+#[derive(Deserialize)]
+struct Expectation {
+    accuracy: String,
+    tolerance: Option<f64>,
+}
+
+pub fn trials() -> Vec<Trial> {
+    let mut trials = Vec::new();
+    for binary in binaries() {
+        let mut add = |kind: &str, test: Box<dyn FnOnce(&Binary) -> Result<()> + Send>| {
+            let binary = binary.clone();
+            trials
+                .push(trial(format!("{kind}::{}::{}", stem(&binary.case), stem(&binary.code)), move || test(&binary)));
+        };
+        add("interp", Box::new(|binary| binary.run("interp", |_| ())));
+        for driver in Driver::all() {
+            let kind = format!("vulkan::{}", driver.name);
+            add(&kind, Box::new(move |binary| binary.run("vulkan", |command| driver.choose(command))));
+        }
+        add("valid", Box::new(Binary::validate));
+        add("text", Box::new(Binary::round_trip));
+    }
+    trials
+}
+
+fn binaries() -> impl Iterator<Item = Binary> {
+    entries(&in_repository("tests/corpus/cases")).into_iter().flat_map(|case| {
+        let codes = entries(&case).into_iter().filter(|path| GUESTS.iter().any(|guest| stem(path).starts_with(guest)));
+        codes.map(move |code| Binary { code, case: case.clone() })
+    })
+}
+
+fn read_toml<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    let text = fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(toml::from_str(&text)?)
+}
+
+impl Binary {
+    fn launch(&self) -> PathBuf {
+        self.case.join("launch.toml")
+    }
+
+    fn command(&self, subcommand: &str, with_launch: bool, out: &Path) -> Command {
+        let mut command = relane(subcommand);
+        command.arg(&self.code).arg("--out").arg(out);
+        if with_launch {
+            command.arg("--launch").arg(self.launch());
+        }
+        command
+    }
+
+    /// Each buffer must come back as recorded, or unchanged if there is no record of it.
+    fn run(&self, backend: &str, configure: impl FnOnce(&mut Command)) -> Result<()> {
+        let expected = self.case.join("expected");
+        let Expectation { accuracy, tolerance } = read_toml(&expected.join("expect.toml"))?;
+        let out = TempDir::new()?;
+        let mut command = self.command("run", true, out.path());
+        configure(command.args(["--backend", backend, "--accuracy", &accuracy]));
+        output(&mut command)?;
+
+        // The results were recorded from the sm_90 binary. Another may well make other NaNs.
+        let leeway = Leeway { same_nans: stem(&self.code) == "sm_90" && accuracy == "exact", tolerance };
+        let mut records = 0;
+        for Argument { name, file, element, count } in read_toml::<Launch>(&self.launch())?.arg {
+            let npy = format!("{name}.npy");
+            let is_recorded = expected.join(&npy).exists();
+            records += usize::from(is_recorded);
+            let wanted = match (file, count) {
+                _ if is_recorded => Buffer::read(&expected.join(&npy))?,
+                (Some(file), _) => Buffer::read(&self.case.join(file))?,
+                (None, Some(count)) => Buffer::zeros(&element, count)?,
+                (None, None) => continue,
+            };
+            wanted.check(&Buffer::read(&out.path().join(npy))?, leeway).context(name)?;
+        }
+        ensure!(records > 0, "the case has no expected result");
+        Ok(())
+    }
+
+    fn validate(&self) -> Result<()> {
+        let folder = TempDir::new()?;
+        for (profile, accuracy, with_launch) in MODULES {
+            let module = folder.path().join(format!("{profile}-{accuracy}.spv"));
+            let options = ["--target", "spirv", "--profile", profile, "--accuracy", accuracy];
+            output(self.command("translate", with_launch, &module).args(options))?;
+            output(spirv_val().arg(&module))?;
+        }
+        Ok(())
+    }
+
+    /// `opt` parses, verifies and prints.
+    fn round_trip(&self) -> Result<()> {
+        let folder = TempDir::new()?;
+        for stage in ["guest", "gpu", "target"] {
+            let path = folder.path().join(format!("{stage}.mlir"));
+            output(self.command("translate", true, &path).args(["--emit", stage, "--profile", "nvidia"]))?;
+            let (before, after) = (fs::read_to_string(&path)?, output(relane("opt").arg(&path))?);
+            let changed = before.lines().zip(after.lines()).find(|(before, after)| before != after);
+            ensure!(before == after, "the {stage} stage changes when it is read and printed: {changed:#?}");
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,52 @@
+//! The programs and drivers that the tests use.
+
+use crate::{entries, in_repository, stem};
+use anyhow::{Context, Result, ensure};
+use std::path::PathBuf;
+use std::process::Command;
+
+const DRIVER_VARIABLE: &str = "VK_ICD_FILENAMES";
+
+pub fn relane(subcommand: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_relane"));
+    command.arg(subcommand);
+    command
+}
+
+/// The copy that `tests/install` made, or else the one on the path.
+pub fn spirv_val() -> Command {
+    let installed = in_repository(".tools/bin/spirv-val");
+    let mut command = Command::new(if installed.exists() { installed } else { "spirv-val".into() });
+    command.args(["--target-env", "vulkan1.3"]);
+    command
+}
+
+/// Runs a command that must succeed, and gives what it printed.
+pub fn output(command: &mut Command) -> Result<String> {
+    let program = command.get_program().display().to_string();
+    let output = command.output().with_context(|| format!("cannot start {program}; `./test` installs the tools"))?;
+    ensure!(output.status.success(), "{command:?}: {}\n{}", output.status, String::from_utf8_lossy(&output.stderr));
+    Ok(String::from_utf8(output.stdout)?)
+}
+
+#[derive(Clone)]
+pub struct Driver {
+    pub name: String,
+    /// Without one, the Vulkan loader chooses.
+    manifest: Option<PathBuf>,
+}
+
+impl Driver {
+    /// Those that `tests/install` put in place, unless there are none or the environment names one.
+    pub fn all() -> Vec<Self> {
+        let folder = in_repository(".tools/drivers");
+        if std::env::var_os(DRIVER_VARIABLE).is_some() || !folder.exists() {
+            return vec![Self { name: "system".to_owned(), manifest: None }];
+        }
+        entries(&folder).into_iter().map(|path| Self { name: stem(&path), manifest: Some(path) }).collect()
+    }
+
+    pub fn choose(&self, command: &mut Command) {
+        command.envs(self.manifest.iter().map(|manifest| (DRIVER_VARIABLE, manifest)));
+    }
+}
