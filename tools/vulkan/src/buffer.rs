@@ -7,8 +7,11 @@ use std::slice;
 
 /// Guest code counts on the alignment that its own allocator gives.
 const ALIGNMENT: u64 = 256;
-/// Zeros after the contents, for a host that reads the whole word around a narrow access.
-const PADDING: u64 = 256;
+/// Bytes after the contents. A host may access the whole word around a narrow value, and a store there shows that a
+/// buffer is too small.
+const PADDING: u64 = 4096;
+/// What they hold.
+const GUARD: u8 = 0xa5;
 
 /// Memory that a kernel reaches by address.
 pub struct Buffer<'d> {
@@ -26,21 +29,22 @@ struct Allocation<'d> {
 
 impl Device {
     pub fn upload(&self, bytes: &[u8]) -> Result<Buffer<'_>> {
-        let buffer = self.zeroed(bytes.len() as u64)?;
+        let buffer = self.reserve(bytes.len() as u64)?;
         buffer.write(bytes)?;
         Ok(buffer)
     }
 
-    pub(crate) fn zeroed(&self, size: u64) -> Result<Buffer<'_>> {
+    /// A buffer whose contents mean nothing yet.
+    pub(crate) fn reserve(&self, size: u64) -> Result<Buffer<'_>> {
         let usage = Usage::SHADER_DEVICE_ADDRESS | Usage::STORAGE_BUFFER;
-        let whole = size.saturating_add(ALIGNMENT + PADDING);
+        let whole = size.saturating_add(ALIGNMENT + PADDING + 3) & !3;
         let allocation = self.allocate(whole, usage, Memory::empty(), Memory::DEVICE_LOCAL)?;
-        let handle = allocation.buffer.handle;
+        let (handle, guard) = (allocation.buffer.handle, u32::from_ne_bytes([GUARD; 4]));
         // SAFETY: the buffer is bound, and it and its memory were made to have an address.
         let start =
             unsafe { self.raw.get_buffer_device_address(&vk::BufferDeviceAddressInfo::default().buffer(handle)) };
         // SAFETY: the commands are recording, and the buffer can be a transfer's destination.
-        self.submit(|commands| unsafe { self.raw.cmd_fill_buffer(commands, handle, 0, vk::WHOLE_SIZE, 0) })?;
+        self.submit(|commands| unsafe { self.raw.cmd_fill_buffer(commands, handle, 0, vk::WHOLE_SIZE, guard) })?;
         let address = start.next_multiple_of(ALIGNMENT);
         Ok(Buffer { allocation, offset: address - start, address, size })
     }
@@ -81,43 +85,48 @@ impl Buffer<'_> {
         self.address
     }
 
+    /// Fails if a kernel has written just past the end.
     pub fn download(&self) -> Result<Vec<u8>> {
-        if self.size == 0 {
-            return Ok(Vec::new());
-        }
-        let (staging, mapped) = self.staging()?;
-        self.copy(&self.allocation, self.offset, &staging, 0)?;
+        let size = self.size + PADDING;
+        let (staging, mapped) = self.staging(size)?;
+        self.allocation.copy(&staging, vk::BufferCopy { src_offset: self.offset, dst_offset: 0, size })?;
         // SAFETY: the copy has filled `size` bytes of the mapping, which lasts as long as `staging`.
-        Ok(unsafe { slice::from_raw_parts(mapped, self.size as usize) }.to_vec())
+        let (contents, padding) = unsafe { slice::from_raw_parts(mapped, size as usize) }.split_at(self.size as usize);
+        if padding.iter().any(|&byte| byte != GUARD) {
+            return Err(Error::Overrun { size: self.size });
+        }
+        Ok(contents.to_vec())
     }
 
     /// Replaces the contents by as many bytes.
     pub(crate) fn write(&self, bytes: &[u8]) -> Result<()> {
         assert_eq!(bytes.len() as u64, self.size);
-        if self.size == 0 {
+        if bytes.is_empty() {
             return Ok(());
         }
-        let (staging, mapped) = self.staging()?;
-        // SAFETY: the mapping is new, has `size` bytes, and lasts as long as `staging`.
+        let (staging, mapped) = self.staging(self.size)?;
+        // SAFETY: the mapping is new, has as many bytes, and lasts as long as `staging`.
         unsafe { mapped.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
-        self.copy(&staging, 0, &self.allocation, self.offset)
+        staging.copy(&self.allocation, vk::BufferCopy { src_offset: 0, dst_offset: self.offset, size: self.size })
     }
 
-    /// Memory of the contents' size, and where the host sees it.
-    fn staging(&self) -> Result<(Allocation<'_>, *mut u8)> {
+    /// Memory to copy through, and where the host sees it.
+    fn staging(&self, size: u64) -> Result<(Allocation<'_>, *mut u8)> {
         let device = self.allocation.buffer.device;
         let visible = Memory::HOST_VISIBLE | Memory::HOST_COHERENT;
-        let staging = device.allocate(self.size, Usage::empty(), visible, Memory::HOST_CACHED)?;
+        let staging = device.allocate(size, Usage::empty(), visible, Memory::HOST_CACHED)?;
         // SAFETY: the memory is visible to the host and not mapped yet. Freeing it unmaps it.
-        let mapped = unsafe { device.raw.map_memory(staging.memory.handle, 0, self.size, vk::MemoryMapFlags::empty()) };
+        let mapped = unsafe { device.raw.map_memory(staging.memory.handle, 0, size, vk::MemoryMapFlags::empty()) };
         Ok((staging, mapped.map_err(failed("vkMapMemory"))?.cast()))
     }
+}
 
-    fn copy(&self, from: &Allocation, src_offset: u64, to: &Allocation, dst_offset: u64) -> Result<()> {
-        let (device, region) = (from.buffer.device, vk::BufferCopy { src_offset, dst_offset, size: self.size });
-        // SAFETY: the commands are recording, and both buffers have `size` bytes from their offsets.
+impl Allocation<'_> {
+    fn copy(&self, to: &Allocation, region: vk::BufferCopy) -> Result<()> {
+        let device = self.buffer.device;
+        // SAFETY: the commands are recording, and each caller's region lies within both buffers.
         device.submit(|commands| unsafe {
-            device.raw.cmd_copy_buffer(commands, from.buffer.handle, to.buffer.handle, &[region]);
+            device.raw.cmd_copy_buffer(commands, self.buffer.handle, to.buffer.handle, &[region]);
         })
     }
 }

@@ -75,7 +75,7 @@ impl Device {
             helpers.push(("the arguments' address", 0, self.upload(arguments)?));
         }
         if let Some(offset) = reflection.data_address_offset {
-            let buffer = self.zeroed(data.bytes.len() as u64)?;
+            let buffer = self.reserve(data.bytes.len() as u64)?;
             buffer.write(&data.relocated(buffer.address()))?;
             helpers.push(("the data's address", offset, buffer));
         }
@@ -83,7 +83,7 @@ impl Device {
             let added = if reflection.invocations.is_some() { 0 } else { shape.dynamic_shared_bytes };
             let each = (u64::from(spill.bytes_per_workgroup) + u64::from(added)).next_multiple_of(16);
             let size = grid.iter().fold(each, |size, &count| size.saturating_mul(count.into()));
-            helpers.push(("the spill's address", spill.address_offset, self.zeroed(size)?));
+            helpers.push(("the spill's address", spill.address_offset, self.reserve(size)?));
         }
 
         let mut bytes = vec![0; reflection.push_constant_bytes.next_multiple_of(4) as usize];

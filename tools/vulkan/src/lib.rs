@@ -32,6 +32,8 @@ pub enum Error {
     BeyondLimit { what: String, asked: u64, limit: u64, device: String },
     #[error("the module's push constants have no room for {0}")]
     BadReflection(&'static str),
+    #[error("the kernel wrote out of bounds, past the buffer's {size} bytes")]
+    Overrun { size: u64 },
     #[error("the Vulkan device was lost; the kernel may have used a bad address, or run for too long")]
     DeviceLost,
     #[error("{call} failed: {code:?}")]

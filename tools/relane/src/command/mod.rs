@@ -1,6 +1,8 @@
 //! The `relane` command: a module for each subcommand, and what they share.
 
 mod cli;
+#[cfg(unix)]
+mod crashes;
 mod disasm;
 mod host;
 mod input;

@@ -120,9 +120,11 @@ impl Job<'_> {
             arguments: &self.launch.argument_bytes(&kernel, &addresses),
         })?;
 
+        #[cfg(unix)]
+        super::crashes::report_as_errors();
         let first = prepared.launch(1)?;
         for (buffer, result) in self.buffers.iter_mut().zip(&on_device) {
-            buffer.array.bytes = result.download()?;
+            buffer.array.bytes = result.download().with_context(|| format!("buffer `{}`", buffer.name))?;
         }
         Ok(if self.repeat == 0 { first } else { prepared.launch(self.repeat)? })
     }
