@@ -47,6 +47,7 @@ instruction f2fp: guarded(
     part = Part(if packing == .unpack_b { inst[88..89] } else { inst[72..73] }),
     finite = inst[77], relu = inst[75], round = Round(inst[79..81]))
     encoding forms(0x03e, ALL_FORMS)
+    when kernel.architecture >= 89 || packing in [.pack_ab, .merge_c] && to in [.half, .brain] && from == .single
     syntax "F2FP{finite:.SATFINITE}{relu:.RELU}{packing_types(to, from)}{packing}{round} {d}, " ++ match packing {
         .pack_ab => "{a}, {b}",
         .pack_ab_merge_c => "{a}, {b}, {c}{part}",

@@ -16,17 +16,21 @@ operand pair_source(source, t, modifiers, swizzle) {
 }
 
 fn on_tensor_unit() = inst[0..9] == 0x035;
-fn pair_a(t) = pair_source(source_a(), t, first_signs(), Swizzle(inst[74..76]));
+/// The tensor unit cannot swizzle.
+fn swizzle_at(at, extra = 0) = Swizzle(if on_tensor_unit() { 0 } else { inst[at..at + 2] | extra << 2 });
+fn pair_a(t) = pair_source(source_a(), t, first_signs(), swizzle_at(74));
 /// The source at bit 32. `extra` is a third bit of its swizzle.
 fn pair_wide(t, position, extra = 0) =
     if wide_is_immediate() { pair_source(pair_immediate(inst[32..64], t), t, no_signs(), Swizzle(extra << 3)) }
     else if on_tensor_unit() { pair_source(reusable(wide_source(), position), t, wide_signs(), Swizzle(0)) }
-    else { pair_source(selectable_source(position), t, wide_signs(), Swizzle(inst[60..62] | extra << 2)) };
+    else { pair_source(selectable_source(position), t, wide_signs(), swizzle_at(60, extra)) };
 /// The source at bit 64.
 fn pair_narrow(t, position, extra = 0) =
-    pair_source(reusable(reg_at(64), position), t, signs(inst[83], inst[84], true), Swizzle(inst[81..83] | extra << 2));
+    pair_source(reusable(reg_at(64), position), t, signs(inst[83], inst[84], true), swizzle_at(81, extra));
 
 fn pair_type(at) = if inst[at] { bf16 } else { f16 };
+/// Some instructions take `bf16` only from sm_90 on.
+fn later_pair_type(at) = if hopper() { pair_type(at) } else { f16 };
 fn pair_text(t) = if t == bf16 { ".BF16_V2" } else { "" };
 
 /// With `.F32` an instruction works on the low halves alone, in `f32`.
@@ -34,7 +38,7 @@ fn lanes_of(source, single, ftz = false) = if single { [convert(source.read(ftz)
 fn lanes_word(lanes) = if count(lanes) == 1 { bits(lanes[0]) } else { pack_pair(lanes) };
 
 instruction hadd2: guarded(
-    d = dest(), t = pair_type(85), single = inst[78], ftz = inst[80], sat = inst[77], a = pair_a(t),
+    d = dest(), t = later_pair_type(85), single = inst[78], ftz = inst[80], sat = inst[77], a = pair_a(t),
     b = if single && wide_is_immediate() { pair_source(float_immediate(inst[32..64], t), t, no_signs(), Swizzle(0)) }
         else { pair_wide(t, 2) })
     encoding forms(0x030, WIDE_ADDEND)
@@ -45,7 +49,7 @@ instruction hadd2: guarded(
     };
 
 instruction hmul2: guarded(
-    d = dest(), t = pair_type(85), a = pair_a(t), b = pair_wide(t, 1),
+    d = dest(), t = later_pair_type(85), a = pair_a(t), b = pair_wide(t, 1),
     single = inst[78], denormals = denormals_field(), sat = inst[77])
     encoding forms(0x032, WIDE_SECOND)
     syntax "HMUL2{pair_text(t)}{single:.F32}{denormals}{sat:.SAT} {d}, {a}, {b}"
@@ -60,9 +64,11 @@ fn rectified(x) = select(fle(x, zero(type_of(x))), zero(type_of(x)), x);
 /// `.MMA` only says which unit does the work. `.RELU` applies where its predicate holds.
 instruction hfma2: guarded(
     d = dest(), t = pair_type(85), a = pair_a(t),
-    b = if wide_is_third() { pair_narrow(t, 1, inst[86..87]) } else { pair_wide(t, 1, inst[86..87]) },
+    turns = if on_tensor_unit() { 0 } else { inst[86..87] },
+    b = if wide_is_third() { pair_narrow(t, 1, turns) } else { pair_wide(t, 1, turns) },
     c = if wide_is_third() { pair_wide(t, 2) } else { pair_narrow(t, 2) },
-    mma = on_tensor_unit(), single = inst[78], denormals = denormals_field(), sat = inst[77], relu = inst[79], p = pred_at(87))
+    mma = on_tensor_unit(), single = !mma && inst[78], denormals = denormals_field(),
+    sat = inst[77], relu = inst[79], p = pred_at(87))
     encoding forms(0x031, ALL_FORMS) ++ forms(0x035, ALL_FORMS)
     syntax "HFMA2{mma:.MMA}{pair_text(t)}{single:.F32}{denormals}{sat:.SAT}{relu:.RELU} {d}, {a}, {b}, {c}"
         ++ if relu && !p.is_true() { ", {p}" } else { "" }
@@ -93,7 +99,7 @@ fn pair_test(test, a, b, ftz) {
 
 /// Where the test holds a half is all ones, or 1.0 with `.BF`.
 instruction hset2: guarded(
-    d = dest(), t = pair_type(65), a = pair_a(t), b = pair_wide(t, 2), p = pred_at(87),
+    d = dest(), t = later_pair_type(65), a = pair_a(t), b = pair_wide(t, 2), p = pred_at(87),
     as_float = inst[71], test = FloatTest(inst[76..80]), ftz = inst[80], joining = Joining(inst[69..71]))
     encoding forms(0x033, WIDE_ADDEND)
     syntax "HSET2{pair_text(t)}{as_float:.BF}{test}{ftz:.FTZ}{joining} {d}, {a}, {b}, {p}"
@@ -105,7 +111,8 @@ instruction hset2: guarded(
 
 /// A predicate for each half; or with `.H_AND`, whether the test holds in both, and the opposite.
 instruction hsetp2: guarded(
-    d = pred_dest_at(81), e = pred_dest_at(84), t = pair_type(65), a = pair_a(t), b = pair_wide(t, 2), p = pred_at(87),
+    d = pred_dest_at(81), e = pred_dest_at(84),
+    t = later_pair_type(65), a = pair_a(t), b = pair_wide(t, 2), p = pred_at(87),
     test = FloatTest(inst[76..80]), both = inst[71], ftz = inst[80], joining = Joining(inst[69..71]))
     encoding forms(0x034, WIDE_ADDEND)
     syntax "HSETP2{pair_text(t)}{test}{both:.H_AND}{ftz:.FTZ}{joining} {d}, {e}, {a}, {b}, {p}"
