@@ -3,13 +3,27 @@ dialect sass;
 
 const ALL_LANES = 0xffffffff;
 
-/// Convergence barriers. Each holds the lanes that are to meet at its `BSYNC`.
-registers B: u32[16] per_wave = 0;
+// Both sides of a branch may use the same convergence barrier, since the hardware runs one side at a time. So that the
+// order does not matter here, each lane has its own copy of the barrier's lanes, or 0 once it has left.
+registers B: u32[16];
+/// The lanes that are inside each barrier, in whatever group.
+registers INSIDE: u32[16] per_wave = 0;
 
 operand meeting(index) {
     fn text() = "B{index}";
     fn read() = B[index];
-    fn write(lanes) { B[index] = lanes; }
+    fn awaited() = B[index] & INSIDE[index];
+    fn enter(holds, lanes) {
+        if holds { B[index] = lanes; }
+        INSIDE[index] = INSIDE[index] | ballot(holds);
+    }
+    fn leave(holds) {
+        if holds { B[index] = u32(0); }
+        INSIDE[index] = INSIDE[index] & !ballot(holds);
+    }
+    /// Lanes that put a barrier aside are still awaited there.
+    fn clear() { B[index] = u32(0); }
+    fn restore(holds, lanes) = meeting(index).enter(holds && lanes != 0, lanes);
 }
 
 fn meeting_at(at) = meeting(inst[at..at + 4]);
@@ -20,19 +34,26 @@ instruction bssy: collective(
 )
     encoding 0x945
     syntax "BSSY {p.with_comma()}{b}, {hex(target)}"
-    means b.write(ballot(both_hold(guard, p)));
+    means {
+        let holds = both_hold(guard, p);
+        b.enter(holds, ballot(holds))
+    };
 
 instruction break_out: collective(p = pred_at(87), b = meeting_at(16))
     encoding 0x942
     syntax "BREAK {p.with_comma()}{b}"
-    means b.write(b.read() & !ballot(both_hold(guard, p)));
+    means b.leave(both_hold(guard, p));
 
-instruction bsync: controlled(b = meeting_at(16))
+instruction bsync: collective(p = pred_at(87), b = meeting_at(16))
     encoding 0x941
     syntax "BSYNC {p.with_comma()}{b}"
     means {
-        converge(b.read());
-        MEMBERS[0] = u32(ALL_LANES);
+        let holds = both_hold(guard, p);
+        if holds {
+            converge(b.awaited());
+            MEMBERS[0] = u32(ALL_LANES);
+        }
+        b.leave(holds)
     };
 
 // A function saves and restores the barriers that it uses.
@@ -42,21 +63,21 @@ instruction bmov_out: guarded(d = dest(), b = meeting_at(24), clears = inst[84])
     syntax "BMOV.32{clears:.CLEAR} {d}, {b}"
     means {
         d.write(b.read());
-        if clears { b.write(u32(0)); }
+        if clears { b.clear(); }
     };
 
-instruction bmov_in: guarded(b = meeting_at(24), source = wide_source())
+instruction bmov_in: collective(b = meeting_at(24), source = wide_source())
     encoding forms(0x156, WIDE_SECOND)
     syntax "BMOV.32 {b}, {source}"
-    means b.write(source.read());
+    means b.restore(guard.read(), source.read());
 
-instruction bmov_between: guarded(d = meeting_at(16), b = meeting_at(24))
+instruction bmov_between: collective(d = meeting_at(16), b = meeting_at(24))
     encoding 0xf55 when inst[84]
     syntax "BMOV.32.CLEAR {d}, {b}"
     means {
-        let lanes = b.read();
-        b.write(u32(0));
-        d.write(lanes);
+        let (holds, lanes) = (guard.read(), b.read());
+        if holds { b.clear(); }
+        d.restore(holds, lanes)
     };
 
 fn synchronise(lanes) {

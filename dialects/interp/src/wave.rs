@@ -134,6 +134,7 @@ impl<'a> Wave<'a> {
         while pending != 0 {
             pending &= !self.run_lowest(pending, environment)?;
         }
+        self.release_complete_groups(self.waiting);
         if self.waiting == waiting && self.live == live && each(waiting).map(|lane| self.lanes[lane].next).eq(places) {
             let lane = waiting.trailing_zeros() as usize;
             return Err(self.fault(self.lanes[lane].retry, lane, "it waits for lanes that will never arrive".to_owned()));
@@ -222,7 +223,8 @@ impl<'a> Wave<'a> {
                     self.lanes[lane] = Lane { awaited: self.registers.get(mask, lane).into(), retry, ..self.lanes[lane] };
                 }
                 self.waiting |= lanes;
-                self.release_complete_groups();
+                // The mask of a lane that waits elsewhere may be out of date, and equal to this one by chance.
+                self.release_complete_groups(those(self.waiting, |lane| self.lanes[lane].retry == retry));
             }
             Leave::Barrier => self.at_barrier |= lanes,
             Leave::Exit => self.live &= !lanes,
@@ -231,8 +233,7 @@ impl<'a> Wave<'a> {
         Ok(())
     }
 
-    fn release_complete_groups(&mut self) {
-        let mut pending = self.waiting;
+    fn release_complete_groups(&mut self, mut pending: Lanes) {
         while pending != 0 {
             let awaited = self.lanes[pending.trailing_zeros() as usize].awaited;
             let group = those(pending, |lane| self.lanes[lane].awaited == awaited);
