@@ -155,7 +155,7 @@ impl Profile {
     pub fn settings(&self, spec: &Spec) -> Result<Settings, ProfileError> {
         let scalars = self.host.iter().map(|(key, &value)| (key.as_str(), value.into()));
         let matrices = [
-            (MULTIPLIES, Term::list(self.matrix_multiplies.iter().map(MatrixMultiply::to_term))),
+            (MULTIPLIES, Term::list(self.matrix_multiplies.iter().map(|multiply| multiply.to_term()))),
             (LAYOUTS, Term::list(self.matrix_layouts.iter().map(MatrixLayout::to_term))),
         ];
         let mut settings = Settings::new(spec);

@@ -58,7 +58,7 @@ impl MatrixMultiply {
         Ok(multiply)
     }
 
-    pub(super) fn to_term(&self) -> Term {
+    pub(super) fn to_term(self) -> Term {
         let extents = [self.m, self.n, self.k].map(|extent| Term::Int(extent.into()));
         let types = [self.factor, self.sum].map(|scalar| Term::Type(Type::of(scalar)));
         Term::list(extents.into_iter().chain(types).chain([self.a_signed.into(), self.b_signed.into()]))
