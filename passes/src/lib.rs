@@ -1,1 +1,102 @@
-//! The passes of relane: structuring, SSA, lane mapping and resources.
+//! What is not a local rewrite: control flow, SSA, the order of memory accesses, and lane mapping.
+
+mod dead_code;
+mod deferred_stores;
+mod edit;
+mod lanes;
+mod lift;
+mod predicates;
+mod shared_order;
+mod ssa;
+
+pub use relane_rewrite::{Context, Stage};
+
+use relane_guest::GuestError;
+use relane_ir::{Module, Traits};
+use relane_lang::Relaxations;
+use relane_rewrite::RewriteError;
+
+#[derive(Debug, thiserror::Error)]
+pub enum PassError {
+    #[error(transparent)]
+    Guest(#[from] GuestError),
+    #[error(transparent)]
+    Rewrite(#[from] RewriteError),
+    #[error("cannot translate the instruction at {address:#06x}: {cause}")]
+    At { address: u32, cause: String },
+    /// The kernel goes beyond what relane or the host can do.
+    #[error("{0}")]
+    Limit(String),
+}
+
+/// What a pass gave up, if it succeeds.
+pub type Outcome = Result<Relaxations, PassError>;
+
+pub struct Pass {
+    pub name: &'static str,
+    pub summary: &'static str,
+    pub run: fn(&Context, &mut Module) -> Outcome,
+}
+
+/// In the order that a translation first runs them.
+pub const PASSES: &[Pass] = &[
+    Pass { name: "lift", summary: "expand machine code into structured control flow over registers", run: lift::run },
+    Pass { name: "ssa", summary: "turn registers into SSA values", run: ssa::run },
+    Pass { name: "dce", summary: "remove what nothing needs", run: dead_code::run },
+    Pass { name: "simplify", summary: "apply the rules that keep to the gpu dialect", run: |context, module| rewrite(context, module, Stage::Simplify) },
+    Pass { name: "lower-wave", summary: "simplify, and lower the ops that lane mapping does not know", run: |context, module| rewrite(context, module, Stage::Wave) },
+    Pass { name: "order-shared", summary: "add barriers where a lane may see another's shared accesses", run: shared_order::run },
+    Pass { name: "defer-stores", summary: "move the stores of asynchronous copies to where they are awaited", run: deferred_stores::run },
+    Pass { name: "map-lanes", summary: "fit the guest's waves to the host's subgroups", run: lanes::run },
+    Pass { name: "unpredicate", summary: "turn predicated effects into branches", run: predicates::run },
+];
+
+fn rewrite(context: &Context, module: &mut Module, stage: Stage) -> Outcome {
+    Ok(relane_rewrite::rewrite(context, module, stage)? | dead_code::run(context, module)?)
+}
+
+/// From any earlier stage to the `gpu` dialect, which describes one whole wave of the guest.
+pub fn to_gpu(context: &Context, module: &mut Module) -> Outcome {
+    lift::run(context, module)?;
+    ssa::run(context, module)?;
+    dead_code::run(context, module)?;
+    let relaxed = rewrite(context, module, Stage::Wave)?;
+    shared_order::run(context, module)?;
+    deferred_stores::run(context, module)?;
+    Ok(relaxed)
+}
+
+/// Fits the result of [`to_gpu`] to the host's subgroups.
+pub fn map_lanes(context: &Context, module: &mut Module) -> Outcome {
+    lanes::run(context, module)
+}
+
+/// From mapped lanes to a target's dialect, with no predicates left.
+pub fn to_target(context: &Context, module: &mut Module, dialect: &str) -> Outcome {
+    Ok(rewrite(context, module, Stage::Target(dialect))? | predicates::run(context, module)?)
+}
+
+/// The memory that an op accesses, if it has a `Space` attribute. Its first operand is then the address.
+pub fn space_of(context: &Context, op: &relane_ir::Op) -> Option<relane_specs::gpu::Space> {
+    let registry = &context.spec.registry;
+    registry[op.id].params.iter().find_map(|param| match param.kind {
+        relane_ir::ParamKind::Attribute { kind: kind @ relane_ir::AttributeKind::Enum(owner), shift, .. }
+            if registry.enums[owner as usize].name == "gpu.Space" =>
+        {
+            relane_specs::gpu::Space::ALL.get(kind.field(op.attributes, shift) as usize).copied()
+        }
+        _ => None,
+    })
+}
+
+/// Refuses machine code and registers, for a pass that works on SSA values.
+fn require_ssa(context: &Context, module: &Module, pass: &str) -> Result<(), PassError> {
+    use relane_specs::gpu::{READ_REGISTER, WRITE_REGISTER};
+    let early = |op: &&relane_ir::Op| {
+        context.spec.registry[op.id].traits.has(Traits::INSTRUCTION | Traits::CONTROL) || matches!(op.id, READ_REGISTER | WRITE_REGISTER)
+    };
+    match module.function.ops().find(early) {
+        Some(op) => Err(PassError::At { address: op.address, cause: format!("`lift` and `ssa` must run before `{pass}`") }),
+        None => Ok(()),
+    }
+}

@@ -32,7 +32,8 @@ op count_ones(x: u32) -> u32 primitive below 33;
 op leading_zeros(x: int) -> u32 primitive below 65;
 op reverse_bits(x: u32) -> u32 primitive;
 
-op umin<T: int>(a: T, b: T) -> T commutative means if a < b { a } else { b };
+op umin<T: int>(a: T, b: T) -> T commutative means if a < b { a } else { b }
+    below umin(at_most(a), at_most(b)) + 1;
 op umax<T: int>(a: T, b: T) -> T commutative means if a < b { b } else { a };
 op smin<T: int>(a: T, b: T) -> T commutative means if slt(a, b) { a } else { b };
 op smax<T: int>(a: T, b: T) -> T commutative means if slt(a, b) { b } else { a };

@@ -20,6 +20,8 @@ pub enum Transfer {
 pub struct Flow {
     pub transfers: SmallVec<[Transfer; 1]>,
     pub falls_through: bool,
+    /// Lanes wait for each other here.
+    pub converges: bool,
 }
 
 struct Recorder<'a> {
@@ -62,7 +64,7 @@ impl Transfer {
 
 impl Flow {
     pub fn of(spec: &Spec, settings: &Settings, op: OpId, fields: &[Term], address: u32) -> Result<Self, EvalError> {
-        let mut recorder = Recorder { spec, flow: Self { transfers: SmallVec::new(), falls_through: true }, values: 0 };
+        let mut recorder = Recorder { spec, flow: Self { transfers: SmallVec::new(), falls_through: true, converges: false }, values: 0 };
         if spec.registry[op].traits.has(Traits::CONTROL) {
             let mut evaluator = Evaluator::new(spec, settings, &mut recorder);
             evaluator.address = address;
@@ -86,6 +88,7 @@ impl Sink for Recorder<'_> {
             self.flow.transfers.push(Transfer::of(primitive, attributes));
             self.flow.falls_through = def.split_predicate(operands).1.is_some();
         }
+        self.flow.converges |= def.primitive == Some(Primitive::Converge);
         self.values += 1;
         Ok(if ty == Type::UNIT { Term::Unit } else { Term::Value(ty, self.values) })
     }

@@ -32,6 +32,33 @@ impl<'a> Builder<'a> {
         self.op(op, ty, attributes, operands).expect("the op has a result")
     }
 
+    /// Appends an op without attributes, whose result's type follows from its operands.
+    pub fn apply(&mut self, op: OpId, operands: &[Value]) -> Value {
+        let types: smallvec::SmallVec<[Type; 4]> = operands.iter().map(|&operand| self.function[operand]).collect();
+        let ty = self.spec.registry[op].check(&types, 0).expect("a pass builds well-typed ops");
+        self.value(op, ty, 0, operands)
+    }
+
+    /// As `apply`, for a value and a constant of its type.
+    pub fn apply_with(&mut self, op: OpId, value: Value, bits: u32) -> Value {
+        let constant = self.constant(self.function[value], bits.into());
+        self.apply(op, &[value, constant])
+    }
+
+    pub fn read_register(&mut self, index: u16, ty: Type) -> Value {
+        let op = self.spec.primitive(Primitive::ReadRegister);
+        self.value(op, ty, self.spec.registry[op].attribute_word(&[index.into(), ty.to_bits()]), &[])
+    }
+
+    pub fn write_register(&mut self, index: u16, value: Value) {
+        self.op(self.spec.primitive(Primitive::WriteRegister), Type::UNIT, index.into(), &[value]);
+    }
+
+    pub fn set_register(&mut self, index: u16, ty: Type, bits: u64) {
+        let value = self.constant(ty, bits);
+        self.write_register(index, value);
+    }
+
     pub fn constant(&mut self, ty: Type, bits: u64) -> Value {
         self.value(self.spec.primitive(Primitive::Constant), ty, bits, &[])
     }
@@ -58,17 +85,6 @@ impl<'a> Builder<'a> {
         Term::Value(self.function[value], value.0)
     }
 
-    /// Builds a region with `fill`, which gets its arguments and gives what it yields.
-    pub fn nested<E>(
-        &mut self,
-        arguments: &[Type],
-        fill: impl FnOnce(&mut Self, &[Value]) -> Result<Values, E>,
-    ) -> Result<RegionRef, E> {
-        let arguments = self.open(arguments.iter().copied());
-        let yielded = fill(self, &arguments)?;
-        Ok(self.close(&yielded))
-    }
-
     /// Starts a region, and gives its arguments.
     pub fn open(&mut self, arguments: impl Iterator<Item = Type>) -> Values {
         let region = self.function.new_region();
@@ -82,6 +98,11 @@ impl<'a> Builder<'a> {
     pub fn close(&mut self, yielded: &[Value]) -> RegionRef {
         self.op(self.spec.primitive(Primitive::Yield), Type::UNIT, 0, yielded);
         std::mem::replace(&mut self.region, self.outer.pop().expect("a region is open"))
+    }
+
+    pub fn empty_region(&mut self) -> RegionRef {
+        self.open(std::iter::empty());
+        self.close(&[])
     }
 
     pub fn branch(&mut self, condition: Value, sides: [RegionRef; 2]) -> Values {

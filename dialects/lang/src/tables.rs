@@ -36,7 +36,7 @@ pub struct Semantics {
     /// The rules rooted at this op, by kind and then in order, as indices into `Spec::rules`.
     pub rules: Vec<u16>,
     /// Whether `means` gives a constant for constant operands.
-    pub(crate) folds: bool,
+    pub folds: bool,
     pub(crate) instruction: Option<Box<Instruction>>,
 }
 

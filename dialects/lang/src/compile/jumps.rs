@@ -1,8 +1,9 @@
-//! Marks the instructions whose `means` can reach a control op, so that decoding need not expand the others.
+//! Marks the instructions whose `means` can reach a control op or a `converge`. Only those shape the control-flow
+//! graph, so the others need not be expanded to find it.
 
 use crate::Spec;
 use crate::syntax::{Expr, ExprKind, Target};
-use relane_ir::{Callee, Term, Traits};
+use relane_ir::{Callee, Primitive, Term, Traits};
 
 impl Spec {
     pub(super) fn mark_jumps(&mut self) {
@@ -24,7 +25,7 @@ impl Spec {
 
     fn can_jump(&self, expr: &Expr, jumping: &[bool]) -> bool {
         let jumps = |callee| match callee {
-            Callee::Op(op) => self.registry[op].traits.has(Traits::CONTROL),
+            Callee::Op(op) => self.registry[op].traits.has(Traits::CONTROL) || op == self.primitive(Primitive::Converge),
             Callee::Function(function) => jumping[function as usize],
         };
         let itself = match expr.kind {

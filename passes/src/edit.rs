@@ -1,0 +1,50 @@
+//! Changes a function in place, one op at a time.
+
+use relane_ir::{Function, OpRef, RegionRef, Value};
+use relane_lang::{Builder, Spec};
+
+/// What becomes of an op, after whatever was appended before it.
+pub(crate) enum Edit {
+    Keep,
+    Remove,
+    /// Its one result is this value.
+    Replace(Value),
+}
+
+/// The value that stands for each one that was replaced.
+#[derive(Default)]
+pub(crate) struct Replacements(Vec<Option<Value>>);
+
+impl Replacements {
+    pub fn insert(&mut self, old: Value, new: Value) {
+        self.0.resize(self.0.len().max(old.index() + 1), None);
+        self.0[old.index()] = Some(new);
+    }
+
+    pub fn apply(&self, operands: &mut [Value]) {
+        for operand in operands {
+            *operand = self.0.get(operand.index()).copied().flatten().unwrap_or(*operand);
+        }
+    }
+}
+
+/// Visits every op in the order of the text, with a builder that appends just before it.
+pub(crate) fn edit(spec: &Spec, function: &mut Function, mut visit: impl FnMut(&mut Builder, OpRef) -> Edit) {
+    let body = function.body;
+    edit_region(&mut Builder::new(spec, function), body, &mut Replacements::default(), &mut visit);
+}
+
+fn edit_region(builder: &mut Builder, region: RegionRef, replacements: &mut Replacements, visit: &mut impl FnMut(&mut Builder, OpRef) -> Edit) {
+    for op in std::mem::take(&mut builder.function[region].ops) {
+        (builder.region, builder.address) = (region, builder.function[op].address);
+        replacements.apply(&mut builder.function[op].operands);
+        match visit(builder, op) {
+            Edit::Keep => builder.function[region].ops.push(op),
+            Edit::Remove => {}
+            Edit::Replace(value) => replacements.insert(builder.function[op].results[0], value),
+        }
+        for nested in builder.function[op].regions.clone() {
+            edit_region(builder, nested, replacements, visit);
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! Expands the instructions of one block. Registers are read at most once and written at the end.
+
+use super::graph::Behaviour;
+use relane_guest::Transfer;
+use relane_ir::{OpId, Term, Traits, Type};
+use relane_lang::{Builder, EvalError, Sink, Spec, Terms};
+use relane_specs::gpu::{self, Coherence};
+use smallvec::SmallVec;
+
+/// What the registers hold so far in a block.
+pub(super) struct Registers {
+    values: Vec<Option<Term>>,
+    is_written: Vec<bool>,
+    touched: Vec<u16>,
+}
+
+pub(super) struct Expander<'a, 'b> {
+    pub spec: &'a Spec,
+    pub builder: &'a mut Builder<'b>,
+    pub registers: &'a mut Registers,
+    pub does: Behaviour,
+    pub exits: SmallVec<[Exit; 1]>,
+    /// The instruction took a ballot. That does not count as seeing lanes if it only keeps a mask to converge on.
+    pub took_ballot: bool,
+}
+
+/// A way out of the block.
+pub(super) struct Exit {
+    pub transfer: Transfer,
+    /// The address, if the transfer is indirect.
+    pub target: Option<Term>,
+    pub condition: Option<Term>,
+}
+
+impl Registers {
+    pub fn new(spec: &Spec) -> Self {
+        let count = spec.registry.registers.len();
+        Self { values: vec![None; count], is_written: vec![false; count], touched: Vec::new() }
+    }
+
+    fn set(&mut self, index: u16, value: Term) {
+        if self.values[index as usize].replace(value).is_none() {
+            self.touched.push(index);
+        }
+    }
+
+    /// Writes the registers that changed, and forgets them all.
+    pub fn flush(&mut self, builder: &mut Builder) {
+        for index in self.touched.drain(..) {
+            let value = self.values[index as usize].take();
+            if let Some(value) = value.filter(|_| std::mem::take(&mut self.is_written[index as usize])) {
+                let value = builder.operand(&value);
+                builder.write_register(index, value);
+            }
+        }
+    }
+}
+
+impl Expander<'_, '_> {
+    fn read(&mut self, index: u16, ty: Type) -> Term {
+        self.registers.values[index as usize].clone().unwrap_or_else(|| {
+            let value = Term::Value(ty, self.builder.read_register(index, ty).0);
+            self.registers.set(index, value.clone());
+            value
+        })
+    }
+
+    /// A register of the whole wave is kept in each lane, like any other.
+    fn write(&mut self, index: u16, operands: &[Term]) -> Result<(), EvalError> {
+        let register = self.spec.registry.registers[index as usize];
+        self.took_ballot &= !register.per_wave;
+        let value = match operands {
+            [value, predicate] => {
+                let old = self.read(index, register.ty);
+                self.builder.emit(gpu::SELECT, register.ty, 0, &[predicate.clone(), value.clone(), old])?
+            }
+            _ => operands[0].clone(),
+        };
+        self.registers.set(index, value);
+        self.registers.is_written[index as usize] = true;
+        Ok(())
+    }
+}
+
+impl Sink for Expander<'_, '_> {
+    fn emit(&mut self, op: OpId, ty: Type, attributes: u64, operands: &[Term]) -> Result<Term, EvalError> {
+        let def = &self.spec.registry[op];
+        match (op, def.primitive) {
+            (gpu::READ_REGISTER, _) => return Ok(self.read(attributes as u16, ty)),
+            (gpu::WRITE_REGISTER, _) => return self.write(attributes as u16, operands).map(|()| Term::Unit),
+            // Structuring keeps lanes together, so there is nothing to wait for or to test.
+            (gpu::CONVERGE, _) => return Ok(Term::Unit),
+            (gpu::DIVERGED, _) => return Ok(Term::Bool(false)),
+            (_, Some(primitive)) if def.traits.has(Traits::CONTROL) => {
+                let (own, condition) = def.split_predicate(operands);
+                let transfer = Transfer::of(primitive, attributes);
+                self.exits.push(Exit { transfer, target: own.first().cloned(), condition: condition.cloned() });
+                return Ok(Term::Unit);
+            }
+            _ if def.is_effect() && !self.exits.is_empty() => return Err(EvalError::new("an effect cannot follow a jump")),
+            (gpu::BALLOT, _) => self.took_ballot = true,
+            (gpu::BARRIER | gpu::BARRIER_COUNT, _) => self.does.converges = true,
+            (gpu::LOAD, _) => self.does.polls |= def.attribute_fields(attributes).last() >= Some(Coherence::Workgroup as u64),
+            _ => {}
+        }
+        self.does.writes |= def.traits.has(Traits::WRITES);
+        self.does.polls |= def.traits.has(Traits::WRITES) && ty != Type::UNIT;
+        self.builder.emit(op, ty, attributes, operands)
+    }
+
+    fn begin_loop(&mut self, first: &[Term]) -> Result<Terms, EvalError> {
+        self.registers.flush(self.builder);
+        self.builder.begin_loop(first)
+    }
+
+    fn end_loop(&mut self, first: &[Term], yielded: &[Term]) -> Result<Terms, EvalError> {
+        self.registers.flush(self.builder);
+        self.builder.end_loop(first, yielded)
+    }
+}

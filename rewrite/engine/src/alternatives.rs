@@ -1,0 +1,283 @@
+//! Inserts one op: tries its rules, and chooses among the ways to compute it.
+
+use crate::facts;
+use crate::graph::{Ids, Node};
+use crate::matcher::{Bindings, Matcher};
+use crate::rewriter::Rewriter;
+use crate::skeleton::{ItemKind, Skeleton};
+use egg::Id;
+use relane_ir::{OpId, ParamKind, Term, Traits, Type};
+use relane_lang::{EvalError, Relaxations, Rule, RuleKind, Terms};
+use relane_specs::gpu;
+use smallvec::SmallVec;
+use std::ops::Range;
+
+/// Beyond this many rules within one another, an op is no longer simplified or lowered.
+const MAX_DEPTH: u32 = 40;
+
+/// An op that is being inserted.
+struct Subject<'t> {
+    op: OpId,
+    ty: Type,
+    attributes: u64,
+    operands: &'t [Term],
+    predicate: Option<&'t Term>,
+    /// Its own class, if it is pure.
+    class: Option<Id>,
+}
+
+/// One way to compute it.
+struct Alternative {
+    result: Option<Id>,
+    /// What building it added to the current block.
+    items: Range<usize>,
+    relaxes: Relaxations,
+}
+
+enum Choice {
+    /// A `simplify` rule applied. Its result need not be legal.
+    Simplified(Alternative),
+    /// The legal alternatives, the cheapest first.
+    Among(SmallVec<[Alternative; 2]>),
+    None(EvalError),
+}
+
+impl<'a> Rewriter<'a> {
+    pub fn pure(&mut self, op: OpId, ty: Type, attributes: u64, operands: &[Term]) -> Result<Id, EvalError> {
+        let (traits, scope) = (self.spec.registry[op].traits, self.skeleton.scope());
+        let mut ids: Ids = operands.iter().map(|operand| self.graph.class_of(operand)).collect();
+        if traits.has(Traits::COMMUTATIVE) {
+            ids[..2].sort_by_key(|&id| (self.graph[id].is_constant, id));
+        }
+        let operands: Terms = ids.iter().map(|&id| self.graph.term(id)).collect();
+        let lanes = traits.has(Traits::CONVERGENT).then_some(scope);
+        let (id, is_new) = self.graph.add(Node { op, ty, attributes, lanes, operands: ids }, scope);
+        if !is_new && let Some(known) = self.reuse(id) {
+            return Ok(known);
+        }
+
+        let first_fresh = Id::from(self.graph.size());
+        let facts = facts::derive(self.spec, self.settings, &self.graph, op, ty, attributes, &operands)?;
+        self.graph[id].facts = facts;
+        if let Some(bits) = facts.as_constant() {
+            let constant = self.graph.constant(ty, bits);
+            return Ok(self.replace(id, constant));
+        }
+        Ok(match self.choose(&Subject { op, ty, attributes, operands: &operands, predicate: None, class: Some(id) })? {
+            Choice::Simplified(alternative) => self.adopt(id, &alternative),
+            Choice::Among(alternatives) => self.unite(id, first_fresh, &alternatives),
+            Choice::None(why) => {
+                self.graph[id].best = Err(Some(why));
+                id
+            }
+        })
+    }
+
+    /// The class that an earlier insertion gave, if it can be used here.
+    fn reuse(&mut self, id: Id) -> Option<Id> {
+        let id = self.graph[id].replacement.unwrap_or(id);
+        let class = &self.graph[id];
+        if class.latest_leaf.is_some_and(|leaf| !self.skeleton.is_open(self.graph[leaf].home)) {
+            return None;
+        }
+        if !self.skeleton.is_open(class.home) {
+            self.place(id);
+        }
+        Some(id)
+    }
+
+    fn place(&mut self, id: Id) {
+        self.graph[id].home = self.skeleton.scope();
+        self.push(ItemKind::Value(id));
+    }
+
+    fn replace(&mut self, id: Id, replacement: Id) -> Id {
+        self.graph[id].replacement = Some(replacement);
+        replacement
+    }
+
+    fn adopt(&mut self, id: Id, alternative: &Alternative) -> Id {
+        let result = alternative.result.expect("a pure op has a result");
+        if self.graph.find(result) == self.graph.find(id) {
+            return id;
+        }
+        self.graph[result].relaxed |= alternative.relaxes;
+        self.replace(id, result)
+    }
+
+    /// Makes one class of the op and its exact alternatives, if the cheapest is among them.
+    fn unite(&mut self, id: Id, first_fresh: Id, alternatives: &[Alternative]) -> Id {
+        let latest_leaf = self.graph[id].latest_leaf;
+        let member = |rewriter: &Self, alternative: &Alternative| {
+            let result = alternative.result.filter(|_| alternative.relaxes == Relaxations::NONE)?;
+            let class = &rewriter.graph[result];
+            let fresh = (result == id || result >= first_fresh) && !class.is_constant && class.relaxed == Relaxations::NONE;
+            (fresh && class.latest_leaf == latest_leaf).then_some(result)
+        };
+        let Some(cheapest) = member(self, &alternatives[0]) else { return self.adopt(id, &alternatives[0]) };
+        let members: Ids = alternatives[1..].iter().filter_map(|alternative| member(self, alternative)).collect();
+        members.into_iter().chain([id]).fold(cheapest, |kept, other| self.graph.merge(kept, other))
+    }
+
+    pub fn effect(&mut self, op: OpId, ty: Type, attributes: u64, operands: &[Term]) -> Result<Term, EvalError> {
+        let (operands, predicate) = self.spec.registry[op].split_predicate(operands);
+        if predicate == Some(&Term::Bool(false)) && (ty.is_scalar() || ty.count() > 1) {
+            let zero = Term::constant(ty.element(), 0);
+            return if ty.is_scalar() { Ok(zero) } else { self.evaluator().build(gpu::PACK, ty, 0, &vec![zero; ty.count() as usize]) };
+        }
+        let chosen = match self.choose(&Subject { op, ty, attributes, operands, predicate, class: None })? {
+            Choice::Simplified(alternative) => alternative,
+            Choice::Among(mut alternatives) => alternatives.swap_remove(0),
+            Choice::None(why) => return Err(why),
+        };
+        self.relaxed_effects |= chosen.relaxes;
+        Ok(chosen.result.map_or(Term::Unit, |result| self.graph.term(result)))
+    }
+
+    fn choose(&mut self, subject: &Subject) -> Result<Choice, EvalError> {
+        self.depth += 1;
+        let choice = self.try_rules(subject);
+        self.depth -= 1;
+        choice
+    }
+
+    fn try_rules(&mut self, subject: &Subject) -> Result<Choice, EvalError> {
+        let spec = self.spec;
+        let semantics = spec.semantics(subject.op);
+        let within_depth = self.depth < MAX_DEPTH;
+        let mut rules = semantics.rules.iter().filter(|_| within_depth).map(|&index| (index, &spec.rules[index as usize])).peekable();
+        while let Some((index, rule)) = rules.next_if(|(_, rule)| rule.kind == RuleKind::Simplify) {
+            if let Some(bindings) = self.bindings(index, rule, subject)? {
+                let simpler = self.attempt(subject, Some((rule, &bindings)))?;
+                // Rules that undo each other lead back to the op itself.
+                if simpler.result.is_none() || simpler.result != subject.class {
+                    return Ok(Choice::Simplified(simpler));
+                }
+            }
+        }
+
+        let is_legal = self.legal_ops[subject.op.0 as usize];
+        let mut found = SmallVec::new();
+        let mut why_not = None;
+        if is_legal {
+            let itself = self.keep(subject);
+            self.consider(itself, &mut found, &mut why_not)?;
+        }
+        for (index, rule) in rules {
+            let wanted = match rule.kind {
+                RuleKind::Lower => !is_legal,
+                RuleKind::Fallback => !is_legal && found.is_empty(),
+                RuleKind::Simplify | RuleKind::Rule => true,
+            };
+            if wanted && let Some(bindings) = self.bindings(index, rule, subject)? {
+                let alternative = self.attempt(subject, Some((rule, &bindings)));
+                self.consider(alternative, &mut found, &mut why_not)?;
+            }
+        }
+        if found.is_empty() && !is_legal && within_depth && semantics.means.is_some() {
+            let definition = self.attempt(subject, None);
+            self.consider(definition, &mut found, &mut why_not)?;
+        }
+        if found.is_empty() {
+            return Ok(Choice::None(why_not.unwrap_or_else(|| self.no_rule(subject))));
+        }
+        self.put_cheapest_first(&mut found);
+        Ok(Choice::Among(found))
+    }
+
+    fn bindings(&self, index: u16, rule: &Rule, subject: &Subject) -> Result<Option<Bindings>, EvalError> {
+        if !self.usable_rules[index as usize] {
+            return Ok(None);
+        }
+        let matcher = Matcher { spec: self.spec, settings: self.settings, graph: &self.graph, scope: self.skeleton.scope() };
+        matcher.find(rule, subject.attributes, subject.operands).map_err(|error| error.through(rule.span))
+    }
+
+    /// The op itself as an alternative.
+    fn keep(&mut self, subject: &Subject) -> Result<Alternative, EvalError> {
+        let start = self.skeleton.current().items.len();
+        let mut operands = self.all_needed(subject.operands)?;
+        let result = match subject.class {
+            Some(id) => {
+                self.graph[id].best = Ok(id);
+                self.place(id);
+                Some(id)
+            }
+            None => {
+                operands.extend(subject.predicate.map(|predicate| self.needed(predicate)).transpose()?);
+                let result = (subject.ty != Type::UNIT).then(|| self.graph.leaf(subject.ty, self.skeleton.scope()));
+                let Subject { op, attributes, .. } = *subject;
+                self.push(ItemKind::Op { op, attributes, operands, results: result.into_iter().collect(), regions: Vec::new() });
+                result
+            }
+        };
+        Ok(Alternative { result, items: start..start + 1, relaxes: Relaxations::NONE })
+    }
+
+    /// Builds a rule's result, or the op's `means`. A failure leaves no effect behind.
+    fn attempt(&mut self, subject: &Subject, rule: Option<(&'a Rule, &Bindings)>) -> Result<Alternative, EvalError> {
+        let (depth, start) = (self.skeleton.depth(), self.skeleton.current().items.len());
+        let mut evaluator = self.evaluator().under(subject.predicate);
+        let result = match rule {
+            Some((rule, bindings)) => evaluator.rewrite(&rule.result, bindings, subject.ty),
+            None => evaluator.expand(subject.op, subject.ty, subject.attributes, subject.operands),
+        };
+        drop(evaluator);
+        while self.skeleton.depth() > depth {
+            self.skeleton.close(Ids::new());
+        }
+        let items = start..self.skeleton.current().items.len();
+        let result = result.inspect_err(|_| self.withdraw(items.clone()))?;
+        let result = (subject.ty != Type::UNIT).then(|| self.graph.class_of(&result));
+        Ok(Alternative { result, items, relaxes: rule.map_or(Relaxations::NONE, |(rule, _)| rule.relaxes) })
+    }
+
+    /// Keeps a legal alternative. A refusal rules out only this one; any other error is a fault in a spec.
+    fn consider(&mut self, attempt: Result<Alternative, EvalError>, found: &mut SmallVec<[Alternative; 2]>, why_not: &mut Option<EvalError>) -> Result<(), EvalError> {
+        let legal = attempt.and_then(|alternative| {
+            let checked = alternative.result.map_or(Ok(()), |result| self.check_legal(result));
+            checked.inspect_err(|_| self.withdraw(alternative.items.clone())).map(|()| alternative)
+        });
+        match legal {
+            Ok(alternative) => found.push(alternative),
+            Err(error) if error.is_refusal() => drop(why_not.get_or_insert(error)),
+            Err(error) => return Err(error),
+        }
+        Ok(())
+    }
+
+    fn put_cheapest_first(&mut self, found: &mut [Alternative]) {
+        if found.len() == 1 {
+            return;
+        }
+        let items = &self.skeleton.current().items;
+        let cost = |alternative: &Alternative| self.meter.measure(&self.graph, alternative.result, &items[alternative.items.clone()]);
+        let cheapest = found.iter().map(cost).enumerate().min_by_key(|&(_, cost)| cost).map_or(0, |(index, _)| index);
+        found.swap(0, cheapest);
+        found[1..].iter().for_each(|alternative| self.withdraw(alternative.items.clone()));
+    }
+
+    /// Takes back the effects of an alternative. Its pure values stay, since they cost nothing unless used.
+    fn withdraw(&mut self, items: Range<usize>) {
+        for item in &mut self.skeleton.current().items[items] {
+            if let ItemKind::Op { results, .. } = &item.kind {
+                results.iter().for_each(|&leaf| self.graph[leaf].home = Skeleton::NOWHERE);
+                item.kind = ItemKind::Withdrawn;
+            }
+        }
+    }
+
+    fn no_rule(&self, subject: &Subject) -> EvalError {
+        let (registry, def) = (&self.spec.registry, &self.spec.registry[subject.op]);
+        let operands = subject.operands.iter().filter_map(Term::ty).map(|ty| ty.to_string());
+        let attributes = def.params.iter().filter_map(|param| match param.kind {
+            ParamKind::Attribute { kind, shift, .. } => Some(match registry.attribute(kind, kind.field(subject.attributes, shift)) {
+                Term::Symbol(symbol) => format!("{} = {}", param.name, registry.symbol_name(symbol)),
+                Term::Type(ty) => format!("{} = {ty}", param.name),
+                _ => format!("{} = {}", param.name, kind.field(subject.attributes, shift)),
+            }),
+            _ => None,
+        });
+        EvalError::refusal(format!("no rule lowers {}({}) for this host", def.name, operands.chain(attributes).collect::<Vec<_>>().join(", ")))
+    }
+}

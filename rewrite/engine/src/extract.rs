@@ -1,0 +1,99 @@
+//! Turns the skeleton and the chosen members back into a function.
+
+use crate::graph::{Graph, Scope};
+use crate::skeleton::{Block, ItemKind, for_each_op};
+use egg::Id;
+use relane_ir::{Function, Op, Value, Values};
+use relane_lang::{Builder, Relaxations, Spec};
+
+struct Extractor<'a> {
+    graph: &'a Graph,
+    builder: Builder<'a>,
+    needed: Vec<bool>,
+    /// Each class's value, and the region that defines it.
+    values: Vec<Option<(Value, Scope)>>,
+    /// The regions that are being built.
+    open: Vec<Scope>,
+}
+
+pub(crate) fn extract(spec: &Spec, graph: &Graph, body: &Block) -> (Function, Relaxations) {
+    let mut needed = vec![false; graph.size()];
+    let mut relaxed = Relaxations::NONE;
+    let mut pending = Vec::new();
+    for_each_op(&body.items, &mut |_, operands| pending.extend(operands));
+    while let Some(id) = pending.pop() {
+        if !std::mem::replace(&mut needed[usize::from(graph.find(id))], true) {
+            relaxed |= graph[id].relaxed;
+            pending.extend(graph.best(id).iter().flat_map(|node| &node.operands));
+        }
+    }
+
+    let mut function = Function::default();
+    let builder = Builder::new(spec, &mut function);
+    Extractor { graph, builder, needed, values: vec![None; graph.size()], open: vec![body.scope] }.items(body);
+    (function, relaxed)
+}
+
+impl Extractor<'_> {
+    fn items(&mut self, block: &Block) {
+        for item in &block.items {
+            self.builder.address = item.address;
+            match &item.kind {
+                &ItemKind::Value(id) if self.needed[usize::from(self.graph.find(id))] => _ = self.value(id),
+                ItemKind::Value(_) | ItemKind::Withdrawn => {}
+                ItemKind::Op { op, attributes, operands, results, regions } => {
+                    let operands = self.all(operands);
+                    let regions = regions.iter().map(|region| self.region(region)).collect();
+                    let values: Values = results.iter().map(|&leaf| self.builder.function.new_value(self.graph[leaf].ty)).collect();
+                    self.define(results, &values);
+                    let op = Op { results: values, regions, ..Op::new(*op, *attributes, &operands, item.address) };
+                    self.builder.function.append(self.builder.region, op);
+                }
+            }
+        }
+    }
+
+    fn region(&mut self, block: &Block) -> relane_ir::RegionRef {
+        let arguments = self.builder.open(block.arguments.iter().map(|&leaf| self.graph[leaf].ty));
+        self.open.push(block.scope);
+        self.define(&block.arguments, &arguments);
+        self.items(block);
+        let yielded = self.all(&block.yielded);
+        self.open.pop();
+        self.builder.close(&yielded)
+    }
+
+    fn define(&mut self, classes: &[Id], values: &[Value]) {
+        let scope = *self.open.last().expect("a region is open");
+        classes.iter().zip(values).for_each(|(&id, &value)| self.values[usize::from(self.graph.find(id))] = Some((value, scope)));
+    }
+
+    fn visible(&self, id: Id) -> Option<Value> {
+        // Scopes are numbered in the order that they open, so the open ones are sorted.
+        let (value, scope) = self.values[usize::from(self.graph.find(id))]?;
+        self.open.binary_search(&scope).ok().map(|_| value)
+    }
+
+    fn all(&mut self, classes: &[Id]) -> Values {
+        classes.iter().map(|&id| self.value(id)).collect()
+    }
+
+    /// Values are placed in the order of their insertion, so this recurses only within one rule's result.
+    fn value(&mut self, id: Id) -> Value {
+        if let Some(value) = self.visible(id) {
+            return value;
+        }
+        let node = self.graph.best(id).expect("the skeleton needs only legal classes");
+        if self.graph[id].is_constant {
+            let here = std::mem::replace(&mut self.builder.region, self.builder.function.body);
+            let value = self.builder.constant(node.ty, node.attributes);
+            self.builder.region = here;
+            self.values[usize::from(id)] = Some((value, self.open[0]));
+            return value;
+        }
+        let operands = self.all(&node.operands);
+        let value = self.builder.value(node.op, node.ty, node.attributes, &operands);
+        self.define(&[id], &[value]);
+        value
+    }
+}

@@ -1,0 +1,166 @@
+//! The e-graph, and what is kept beside each class.
+
+use egg::{EGraph, Id, Language};
+use relane_ir::{Facts, OpId, Term, Type};
+use relane_lang::{EvalError, Relaxations};
+use relane_specs::gpu;
+use smallvec::SmallVec;
+
+pub(crate) type Ids = SmallVec<[Id; 4]>;
+
+/// A region of the skeleton.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Scope(pub u32);
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Node {
+    pub op: OpId,
+    pub ty: Type,
+    pub attributes: u64,
+    /// For a convergent op, the region whose lanes take part. It acts as a mask operand: such ops are pure, but
+    /// merge and cancel only within a region.
+    pub lanes: Option<Scope>,
+    pub operands: Ids,
+}
+
+/// The op of a node that stands for a value from the skeleton.
+pub(crate) const LEAF: OpId = gpu::YIELD;
+
+pub(crate) struct Class {
+    pub ty: Type,
+    pub facts: Facts,
+    pub is_constant: bool,
+    /// The member to extract, as an index into the graph's nodes; or why none is legal.
+    pub best: Result<Id, Option<EvalError>>,
+    /// The class to use in place of this one.
+    pub replacement: Option<Id>,
+    /// The last leaf that the class depends on. Wherever that is visible, so are the others.
+    pub latest_leaf: Option<Id>,
+    /// Where the value is computed.
+    pub home: Scope,
+    /// What a user would save by not needing this value. Only values of the source program have it.
+    pub saving: Option<u64>,
+    pub relaxed: Relaxations,
+}
+
+#[derive(Default)]
+pub(crate) struct Graph {
+    egraph: EGraph<Node, ()>,
+    /// Indexed by id. Only a canonical id's entry is current.
+    classes: Vec<Class>,
+}
+
+impl Language for Node {
+    type Discriminant = OpId;
+
+    fn discriminant(&self) -> OpId {
+        self.op
+    }
+
+    fn matches(&self, other: &Self) -> bool {
+        (self.op, self.ty, self.attributes, self.lanes, self.operands.len())
+            == (other.op, other.ty, other.attributes, other.lanes, other.operands.len())
+    }
+
+    fn children(&self) -> &[Id] {
+        &self.operands
+    }
+
+    fn children_mut(&mut self) -> &mut [Id] {
+        &mut self.operands
+    }
+}
+
+impl Graph {
+    /// Gives the node's class, and whether it is new. A new class has no legal member yet.
+    pub fn add(&mut self, node: Node, home: Scope) -> (Id, bool) {
+        let ty = node.ty;
+        let id = self.egraph.add(node);
+        let is_new = usize::from(id) == self.classes.len();
+        if is_new {
+            let latest_leaf = self.node(id).operands.iter().filter_map(|&operand| self[operand].latest_leaf).max();
+            let (facts, relaxed) = (Facts::unknown(ty), Relaxations::NONE);
+            self.classes.push(Class { ty, facts, is_constant: false, best: Err(None), replacement: None, latest_leaf, home, saving: None, relaxed });
+        }
+        (id, is_new)
+    }
+
+    pub fn constant(&mut self, ty: Type, bits: u64) -> Id {
+        let (id, is_new) = self.add(Node { op: gpu::CONSTANT, ty, attributes: bits, lanes: None, operands: Ids::new() }, Scope(0));
+        if is_new {
+            let class = &mut self[id];
+            (class.facts, class.is_constant, class.best, class.saving) = (Facts::constant(ty, bits), true, Ok(id), Some(0));
+        }
+        id
+    }
+
+    pub fn leaf(&mut self, ty: Type, home: Scope) -> Id {
+        let (id, _) = self.add(Node { op: LEAF, ty, attributes: self.classes.len() as u64, lanes: None, operands: Ids::new() }, home);
+        let class = &mut self[id];
+        (class.best, class.latest_leaf, class.saving) = (Ok(id), Some(id), Some(0));
+        id
+    }
+
+    /// Merges `other` into the class of `kept`, whose choice of member stands.
+    pub fn merge(&mut self, kept: Id, other: Id) -> Id {
+        let (kept, other) = (self.find(kept), self.find(other));
+        let facts = self[kept].facts.and(self[other].facts);
+        self.egraph.union(kept, other);
+        let root = self.find(kept);
+        self.classes.swap(root.into(), kept.into());
+        self[root].facts = facts;
+        root
+    }
+
+    pub fn find(&self, id: Id) -> Id {
+        self.egraph.find(id)
+    }
+
+    /// A bound on ids.
+    pub fn size(&self) -> usize {
+        self.classes.len()
+    }
+
+    /// The node whose insertion made this id.
+    pub fn node(&self, id: Id) -> &Node {
+        self.egraph.id_to_node(id)
+    }
+
+    pub fn members(&self, id: Id) -> &[Node] {
+        &self.egraph[id].nodes
+    }
+
+    pub fn best(&self, id: Id) -> Option<&Node> {
+        self[id].best.as_ref().ok().map(|&best| self.node(best))
+    }
+
+    pub fn term(&self, id: Id) -> Term {
+        let id = self.find(id);
+        let class = &self.classes[usize::from(id)];
+        if class.is_constant { Term::constant(class.ty, class.facts.least) } else { Term::Value(class.ty, usize::from(id) as u32) }
+    }
+
+    /// The class of a value or a constant.
+    pub fn class_of(&mut self, term: &Term) -> Id {
+        match (term, term.ty(), term.bits()) {
+            (&Term::Value(_, id), ..) => self.find(Id::from(id as usize)),
+            (_, Some(ty), Some(bits)) => self.constant(ty, bits),
+            _ => unreachable!("the evaluator emits only values and constants"),
+        }
+    }
+}
+
+impl std::ops::Index<Id> for Graph {
+    type Output = Class;
+
+    fn index(&self, id: Id) -> &Class {
+        &self.classes[usize::from(self.find(id))]
+    }
+}
+
+impl std::ops::IndexMut<Id> for Graph {
+    fn index_mut(&mut self, id: Id) -> &mut Class {
+        let id = self.find(id);
+        &mut self.classes[usize::from(id)]
+    }
+}
