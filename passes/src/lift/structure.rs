@@ -147,7 +147,7 @@ impl Structurer<'_> {
         // A lane that starts a turn has no flag set. Saying so keeps flags from being carried round the loop.
         let body = self.graph.builder.region;
         let ops = std::mem::take(&mut self.graph.builder.function[body].ops);
-        for flag in pending.targets.iter().filter_map(|(target, _)| self.flags.get(target)) {
+        for flag in pending.targets.iter().filter_map(|(target, _)| self.flags.get(target)).chain(&self.free_flags) {
             self.graph.builder.set_register(*flag, Type::BOOL, 0);
         }
         self.graph.builder.function[body].ops.extend(ops);

@@ -1,0 +1,253 @@
+//! Prints the function: structured control flow, and each `spv` op as its `prints` clause says.
+
+use crate::declarations::{Declarations, words};
+use crate::variables::{Variable, Variables};
+use crate::{Translation, modes};
+use relane_ir::{Function, Module, Op, RegionRef, Term, Type, Value};
+use relane_lang::{Body, EvalError, Evaluator, NoValues, Settings, Spec, Terms};
+use relane_passes::{Context, PassError};
+use relane_specs::gpu;
+use rspirv::dr::{self, Operand};
+use rspirv::grammar::{GLSL_STD_450_INSTRUCTION_TABLE, INSTRUCTION_TABLE};
+use rspirv::spirv::{Op as Spv, Word};
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+struct Printer<'a> {
+    spec: &'a Spec,
+    settings: &'a Settings,
+    function: &'a Function,
+    declarations: Declarations<'a>,
+    variables: Variables<'a>,
+    /// The id of each value, except for constants, which are declared when they are first used.
+    ids: Vec<Word>,
+    constants: Vec<Option<u64>>,
+    blocks: Vec<dr::Block>,
+    /// What each name in a `prints` stands for: an instruction, and the operands that it starts with.
+    opcodes: FxHashMap<Arc<str>, (Spv, Vec<Word>)>,
+    glsl: Option<Word>,
+    address: u32,
+}
+
+pub(crate) fn print(context: &Context, module: &Module) -> Result<Translation, PassError> {
+    let (spec, function) = (context.spec, &module.function);
+    let settings = &context.host.with_kernel(spec, &module.kernel);
+    let mut declarations = Declarations::new(spec, settings);
+    let variables = Variables::new(module, &mut declarations);
+    let (ids, constants) = (vec![0; function.value_count()], vec![None; function.value_count()]);
+    let (blocks, opcodes) = Default::default();
+    let mut printer = Printer { spec, settings, function, declarations, variables, ids, constants, blocks, opcodes, glsl: None, address: 0 };
+    let entry = printer.function().map_err(|error| PassError::At { address: printer.address, cause: error.render(spec) })?;
+    match printer.declarations.lacking {
+        Some(setting) => Err(PassError::Limit(format!("the kernel needs `{setting}`, which the profile lacks"))),
+        None => Ok(modes::finish(printer.declarations, &printer.variables, &module.kernel, entry)),
+    }
+}
+
+impl<'a> Printer<'a> {
+    fn function(&mut self) -> Result<Word, EvalError> {
+        let void = self.declarations.ty(Type::UNIT);
+        let signature = self.declarations.global(Spv::TypeFunction, None, &[void]);
+        let (entry, start) = (self.declarations.id(), self.declarations.id());
+        self.start_block(start);
+        self.region(self.function.body)?;
+        self.statement(Spv::Return, &[]);
+        let def = Some(self.declarations.instruction(Spv::Function, Some(void), Some(entry), words(&[0, signature])));
+        let end = Some(self.declarations.instruction(Spv::FunctionEnd, None, None, Vec::new()));
+        let blocks = std::mem::take(&mut self.blocks);
+        self.declarations.module.functions.push(dr::Function { def, end, parameters: Vec::new(), blocks });
+        Ok(entry)
+    }
+
+    fn start_block(&mut self, label: Word) {
+        let label = Some(self.declarations.instruction(Spv::Label, None, Some(label), Vec::new()));
+        self.blocks.push(dr::Block { label, instructions: Vec::new() });
+    }
+
+    fn current_label(&self) -> Word {
+        self.blocks.last().and_then(dr::Block::label_id).expect("a block is started")
+    }
+
+    fn push(&mut self, op: Spv, result: Option<Value>, operands: &[Word]) {
+        let ty = result.map(|result| self.declarations.ty(self.function[result]));
+        let id = result.map(|result| {
+            self.ids[result.index()] = self.declarations.id();
+            self.ids[result.index()]
+        });
+        let instruction = self.declarations.instruction(op, ty, id, words(operands));
+        self.blocks.last_mut().expect("a block is started").instructions.push(instruction);
+    }
+
+    fn statement(&mut self, op: Spv, operands: &[Word]) {
+        self.push(op, None, operands);
+    }
+
+    fn id(&mut self, value: Value) -> Word {
+        match self.constants[value.index()] {
+            Some(bits) => self.declarations.constant(self.function[value], bits),
+            None => self.ids[value.index()],
+        }
+    }
+
+    fn region(&mut self, region: RegionRef) -> Result<(), EvalError> {
+        let function = self.function;
+        for op in function[region].ops.iter().map(|&op| &function[op]) {
+            self.address = op.address;
+            let size = match op.id {
+                gpu::BLOCK_SIZE => Some(self.variables.block[op.attributes.min(2) as usize]),
+                gpu::SHARED_SIZE => Some(self.variables.shared_size),
+                gpu::SCRATCH => Some(self.variables.scratch_start(&mut self.declarations)),
+                _ => None,
+            };
+            match (op.id, size) {
+                (_, Some(size)) => self.ids[op.results[0].index()] = size.id(&mut self.declarations),
+                (gpu::CONSTANT, _) => self.constants[op.results[0].index()] = Some(op.attributes),
+                (gpu::YIELD, _) => {}
+                (gpu::BRANCH, _) => self.branch(op)?,
+                (gpu::REPEAT, _) => self.repeat(op)?,
+                _ => self.op(op)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn branch(&mut self, op: &Op) -> Result<(), EvalError> {
+        let function = self.function;
+        let (header, merge) = (self.current_label(), self.declarations.id());
+        // An empty side jumps straight to the merge, but the two targets must differ.
+        let is_empty = op.regions.iter().map(|&side| function[side].ops.len() == 1).collect::<Vec<_>>();
+        let skipped = is_empty.iter().rposition(|&is_empty| is_empty);
+        let labels = [0, 1].map(|side| if skipped == Some(side) { merge } else { self.declarations.id() });
+        let condition = self.id(op.operands[0]);
+        self.statement(Spv::SelectionMerge, &[merge, 0]);
+        self.statement(Spv::BranchConditional, &[condition, labels[0], labels[1]]);
+        let mut ends = [header; 2];
+        for side in (0..2).filter(|&side| skipped != Some(side)) {
+            self.start_block(labels[side]);
+            self.region(op.regions[side])?;
+            ends[side] = self.current_label();
+            self.statement(Spv::Branch, &[merge]);
+        }
+        self.start_block(merge);
+        for (index, &result) in op.results.iter().enumerate() {
+            let [yes, no] = [0, 1].map(|side| self.id(function.yielded(op.regions[side])[index]));
+            self.push(Spv::Phi, Some(result), &[yes, ends[0], no, ends[1]]);
+        }
+        Ok(())
+    }
+
+    fn repeat(&mut self, op: &Op) -> Result<(), EvalError> {
+        let (function, body) = (self.function, op.regions[0]);
+        let before = self.current_label();
+        let [header, start, latch, merge] = [(); 4].map(|()| self.declarations.id());
+        self.statement(Spv::Branch, &[header]);
+        let header_block = self.blocks.len();
+        self.start_block(header);
+        for (&argument, &first) in function[body].arguments.iter().zip(&op.operands) {
+            let first = self.id(first);
+            self.push(Spv::Phi, Some(argument), &[first, before]);
+        }
+        self.statement(Spv::LoopMerge, &[merge, latch, 0]);
+        self.statement(Spv::Branch, &[start]);
+        self.start_block(start);
+        self.region(body)?;
+        self.statement(Spv::Branch, &[latch]);
+        self.start_block(latch);
+        let yielded: Vec<Word> = function.yielded(body).iter().map(|&value| self.id(value)).collect();
+        self.statement(Spv::BranchConditional, &[yielded[0], header, merge]);
+        self.start_block(merge);
+        for ((phi, &next), result) in self.blocks[header_block].instructions.iter_mut().zip(&yielded[1..]).zip(&op.results) {
+            phi.operands.extend([next, latch].map(Operand::IdRef));
+            self.ids[result.index()] = next;
+        }
+        Ok(())
+    }
+
+    fn op(&mut self, op: &Op) -> Result<(), EvalError> {
+        let (def, semantics) = (&self.spec.registry[op.id], self.spec.semantics(op.id));
+        let prints = semantics.prints.as_ref().ok_or_else(|| EvalError::refusal(format!("`{}` is not an op of SPIR-V", def.name)))?;
+        let operands: Terms = op.operands.iter().map(|&value| Term::Value(self.function[value], value.0)).collect();
+        let result = op.results.first().copied();
+        let printed = self.clause(prints, op, &operands)?;
+        let (name, listed) = match &printed {
+            Term::Text(name) => (name, &operands[..]),
+            Term::List(items) if let [Term::Text(name), rest @ ..] = &items[..] => (name, rest),
+            _ => return Err(EvalError::new("`prints` gives a name, or a list that starts with one").through(prints.span())),
+        };
+        let (mut opcode, mut words) = self.opcode(name).map_err(|error| error.through(prints.span()))?;
+        for operand in listed {
+            words.push(self.operand(operand).map_err(|error| error.through(prints.span()))?);
+        }
+        // Two types may have one carrier, and a cast must change the type.
+        if opcode == Spv::Bitcast && result.map(|result| self.declarations.ty(self.function[result])) == operands[0].ty().map(|ty| self.declarations.ty(ty)) {
+            opcode = Spv::CopyObject;
+        }
+        self.push(opcode, result, &words);
+        let Some(needs) = &semantics.needs else { return Ok(()) };
+        let needed = self.clause(needs, op, &operands)?;
+        self.provide(&needed, result).map_err(|error| error.through(needs.span()))
+    }
+
+    fn clause(&self, body: &'a Body, op: &Op, operands: &[Term]) -> Result<Term, EvalError> {
+        Evaluator::new(self.spec, self.settings, &mut NoValues).clause(body, op.id, op.attributes, operands)
+    }
+
+    fn opcode(&mut self, name: &Arc<str>) -> Result<(Spv, Vec<Word>), EvalError> {
+        if let Some(known) = self.opcodes.get(name) {
+            return Ok(known.clone());
+        }
+        let unknown = || EvalError::new(format!("SPIR-V has no instruction `{name}`"));
+        let found = match name.strip_prefix("GLSL.") {
+            Some(name) => {
+                let extended = GLSL_STD_450_INSTRUCTION_TABLE.iter().find(|known| known.opname == name).ok_or_else(unknown)?;
+                (Spv::ExtInst, vec![self.glsl(), extended.opcode.into()])
+            }
+            None => (INSTRUCTION_TABLE.iter().find(|known| known.opname == &**name).ok_or_else(unknown)?.opcode, Vec::new()),
+        };
+        self.opcodes.insert(name.clone(), found.clone());
+        Ok(found)
+    }
+
+    fn glsl(&mut self) -> Word {
+        *self.glsl.get_or_insert_with(|| {
+            let id = self.declarations.id();
+            let import = self.declarations.instruction(Spv::ExtInstImport, None, Some(id), vec!["GLSL.std.450".into()]);
+            self.declarations.module.ext_inst_imports.push(import);
+            id
+        })
+    }
+
+    fn operand(&mut self, term: &Term) -> Result<Word, EvalError> {
+        let variable = match *term {
+            Term::Int(literal) => return Ok(literal as Word),
+            Term::Value(_, value) => return Ok(self.id(Value(value))),
+            Term::Const(ty, bits) => return Ok(self.declarations.constant(ty, bits)),
+            Term::Bool(value) => return Ok(self.declarations.constant(Type::BOOL, value.into())),
+            Term::Type(ty) => return Ok(self.declarations.ty(ty)),
+            Term::List(ref items) if let [Term::Text(name), rest @ ..] = &items[..] => match (&**name, rest) {
+                ("@input", &[Term::Int(built_in), Term::Type(ty)]) => Some(Variable::Input { built_in: built_in as u32, ty }),
+                ("@shared", &[Term::Type(ty)]) => Some(Variable::Shared(self.declarations.carrier(ty))),
+                ("@local", []) => Some(Variable::Local),
+                ("@push", []) => Some(Variable::PushConstants),
+                _ => None,
+            },
+            _ => None,
+        };
+        let variable = variable.ok_or_else(|| EvalError::new("this is not an operand of a SPIR-V instruction"))?;
+        Ok(self.variables.id(variable, &mut self.declarations))
+    }
+
+    fn provide(&mut self, needed: &Term, result: Option<Value>) -> Result<(), EvalError> {
+        match (needed, result) {
+            (Term::Unit, _) => {}
+            (Term::List(items), _) => items.iter().try_for_each(|item| self.provide(item, result))?,
+            (Term::Text(name), _) if name.starts_with("SPV_") => drop(self.declarations.extensions.insert(name.to_string())),
+            (Term::Text(name), _) if let Ok(capability) = name.parse() => self.declarations.require(capability, None),
+            (Term::Text(name), Some(result)) if let Ok(decoration) = name.parse() => {
+                self.declarations.decorate(self.ids[result.index()], decoration, &[]);
+            }
+            _ => return Err(EvalError::new("`needs` gives the names of capabilities, extensions and decorations")),
+        }
+        Ok(())
+    }
+}

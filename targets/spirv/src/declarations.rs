@@ -1,0 +1,164 @@
+//! Everything in a module but its function: ids, types, constants, capabilities and decorations.
+
+use relane_ir::{Role, Scalar, Shape, Type};
+use relane_lang::{Settings, Spec};
+use rspirv::dr::{self, Operand};
+use rspirv::grammar::{self, INSTRUCTION_TABLE};
+use rspirv::spirv::{Capability, Decoration, Op, Scope, StorageClass, Word};
+use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
+
+pub(crate) struct Declarations<'a> {
+    spec: &'a Spec,
+    host: &'a Settings,
+    pub module: dr::Module,
+    pub capabilities: BTreeSet<Capability>,
+    pub extensions: BTreeSet<String>,
+    /// The scalar types that were declared.
+    pub scalars: BTreeSet<Scalar>,
+    /// The first thing that the module needs and the host lacks.
+    pub lacking: Option<&'static str>,
+    pub next_id: Word,
+    types: FxHashMap<Type, Word>,
+    constants: FxHashMap<(Word, u64), Word>,
+    // rspirv finds an instruction's grammar by linear search.
+    grammar: FxHashMap<Op, &'static grammar::Instruction<'static>>,
+}
+
+/// Ids and literals assemble alike, so one kind of operand serves for both.
+pub(crate) fn words(words: &[Word]) -> Vec<Operand> {
+    words.iter().map(|&word| Operand::LiteralBit32(word)).collect()
+}
+
+impl<'a> Declarations<'a> {
+    pub fn new(spec: &'a Spec, host: &'a Settings) -> Self {
+        let capabilities = [Capability::Shader, Capability::VulkanMemoryModel, Capability::PhysicalStorageBufferAddresses].into();
+        let (module, extensions, scalars, types, constants, grammar) = Default::default();
+        Self { spec, host, module, capabilities, extensions, scalars, lacking: None, next_id: 1, types, constants, grammar }
+    }
+
+    pub fn offers(&self, setting: &str) -> bool {
+        self.host.flag(self.spec, setting)
+    }
+
+    pub fn id(&mut self) -> Word {
+        self.next_id += 1;
+        self.next_id - 1
+    }
+
+    pub fn instruction(&mut self, op: Op, result_type: Option<Word>, result_id: Option<Word>, operands: Vec<Operand>) -> dr::Instruction {
+        let class = *self.grammar.entry(op).or_insert_with(|| INSTRUCTION_TABLE.get(op));
+        dr::Instruction { class, result_type, result_id, operands }
+    }
+
+    /// Declares a type, a constant or a variable.
+    pub fn global(&mut self, op: Op, ty: Option<Word>, operands: &[Word]) -> Word {
+        let id = self.id();
+        let instruction = self.instruction(op, ty, Some(id), words(operands));
+        self.module.types_global_values.push(instruction);
+        id
+    }
+
+    pub fn annotate(&mut self, op: Op, operands: &[Word]) {
+        let instruction = self.instruction(op, None, None, words(operands));
+        self.module.annotations.push(instruction);
+    }
+
+    pub fn decorate(&mut self, id: Word, decoration: Decoration, values: &[Word]) {
+        self.annotate(Op::Decorate, &[&[id, decoration as Word], values].concat());
+    }
+
+    pub fn require(&mut self, capability: Capability, extension: Option<&str>) {
+        self.capabilities.insert(capability);
+        self.extensions.extend(extension.map(str::to_owned));
+    }
+
+    /// A float that the host cannot compute with is only moved about, so an integer holds it.
+    pub fn carrier(&self, ty: Type) -> Type {
+        let scalar = match ty.scalar() {
+            Scalar::BF16 => Scalar::U16,
+            Scalar::F16 if !self.offers("host.float16") => Scalar::U16,
+            Scalar::F64 if !self.offers("host.float64") => Scalar::U64,
+            scalar => scalar,
+        };
+        Type::new(scalar, ty.shape())
+    }
+
+    pub fn ty(&mut self, ty: Type) -> Word {
+        if let Some(&id) = self.types.get(&ty) {
+            return id;
+        }
+        let carrier = self.carrier(ty);
+        let id = if carrier == ty { self.declare_type(ty) } else { self.ty(carrier) };
+        self.types.insert(ty, id);
+        id
+    }
+
+    fn declare_type(&mut self, ty: Type) -> Word {
+        match ty.shape() {
+            Shape::Unit => self.global(Op::TypeVoid, None, &[]),
+            Shape::Scalar => self.declare_scalar(ty.scalar()),
+            Shape::Vector(count) => {
+                let element = self.ty(ty.element());
+                self.global(Op::TypeVector, None, &[element, count.into()])
+            }
+            Shape::Matrix { rows, columns, role } => {
+                self.require(Capability::CooperativeMatrixKHR, Some("SPV_KHR_cooperative_matrix"));
+                let usage = Role::ALL.iter().position(|&known| known == role).unwrap_or(0) as u32;
+                let [scope, rows, columns, usage] = [Scope::Subgroup as u32, rows.into(), columns.into(), usage].map(|word| self.word(word));
+                let element = self.ty(ty.element());
+                self.global(Op::TypeCooperativeMatrixKHR, None, &[element, scope, rows, columns, usage])
+            }
+            Shape::Pointer { storage, .. } => {
+                use Capability::*;
+                match (StorageClass::from_u32(storage.into()), ty.scalar().width()) {
+                    (Some(StorageClass::PhysicalStorageBuffer), 8) => self.require(StorageBuffer8BitAccess, None),
+                    (Some(StorageClass::PhysicalStorageBuffer), 16) => self.require(StorageBuffer16BitAccess, None),
+                    (Some(StorageClass::Workgroup), 8) => self.require(WorkgroupMemoryExplicitLayout8BitAccessKHR, None),
+                    (Some(StorageClass::Workgroup), 16) => self.require(WorkgroupMemoryExplicitLayout16BitAccessKHR, None),
+                    _ => {}
+                }
+                let pointee = self.ty(ty.pointee());
+                self.global(Op::TypePointer, None, &[storage.into(), pointee])
+            }
+        }
+    }
+
+    fn declare_scalar(&mut self, scalar: Scalar) -> Word {
+        self.scalars.insert(scalar);
+        let (capability, setting) = match scalar {
+            Scalar::Bool => return self.global(Op::TypeBool, None, &[]),
+            Scalar::U8 => (Capability::Int8, Some("host.int8")),
+            Scalar::U16 | Scalar::BF16 => (Capability::Int16, Some("host.int16")),
+            Scalar::U64 => (Capability::Int64, None),
+            Scalar::F16 => (Capability::Float16, None),
+            Scalar::F64 => (Capability::Float64, None),
+            Scalar::U32 | Scalar::F32 => (Capability::Shader, None),
+        };
+        self.require(capability, None);
+        self.lacking = self.lacking.or(setting.filter(|setting| !self.offers(setting)));
+        match scalar.is_float() {
+            true => self.global(Op::TypeFloat, None, &[scalar.width()]),
+            false => self.global(Op::TypeInt, None, &[scalar.width(), 0]),
+        }
+    }
+
+    pub fn constant(&mut self, ty: Type, bits: u64) -> Word {
+        let type_id = self.ty(ty);
+        if let Some(&id) = self.constants.get(&(type_id, bits)) {
+            return id;
+        }
+        let id = match (ty.width(), bits) {
+            (1, 0) => self.global(Op::ConstantFalse, Some(type_id), &[]),
+            (1, _) => self.global(Op::ConstantTrue, Some(type_id), &[]),
+            (64, _) => self.global(Op::Constant, Some(type_id), &[bits as Word, (bits >> 32) as Word]),
+            _ => self.global(Op::Constant, Some(type_id), &[bits as Word]),
+        };
+        self.constants.insert((type_id, bits), id);
+        id
+    }
+
+    pub fn word(&mut self, value: u32) -> Word {
+        self.constant(Type::U32, value.into())
+    }
+}

@@ -1,0 +1,98 @@
+//! Where a kernel finds its arguments and its memory. Rules read these choices as `kernel.*` settings.
+
+use crate::{Reflection, Spill};
+use relane_ir::{Kernel, Module, Term, Traits};
+use relane_passes::{Context, space_of};
+use relane_specs::gpu::{self, Space};
+use rustc_hash::FxHashSet;
+
+const ADDRESS_BYTES: u32 = 8;
+
+/// The push constants hold the arguments or their address, then the data's address, then the spill buffer's.
+#[derive(Clone, Copy)]
+pub(crate) struct Interface {
+    arguments_in_buffer: bool,
+    pub shared_spills: bool,
+    writes_global: bool,
+}
+
+impl Interface {
+    pub fn choose(context: &Context, module: &Module) -> Self {
+        if module.kernel.properties.contains_key("shared_spills") {
+            return Self::recorded(&module.kernel);
+        }
+        let Module { kernel, function } = module;
+        let limit = |name| context.host.number(context.spec, name);
+        let constants: FxHashSet<_> = function.ops().filter(|op| op.id == gpu::CONSTANT).map(|op| op.results[0]).collect();
+        // Lanes may index a buffer as they like, but not the push constants.
+        let indexed = function.ops().any(|op| op.id == gpu::ARGUMENT && !constants.contains(&op.operands[0]));
+        let too_large = kernel.argument_bytes().saturating_add(4 + 2 * ADDRESS_BYTES) & !7 > limit("host.push_constant_bytes");
+        let writes = |op: &&relane_ir::Op| context.spec.registry[op.id].traits.has(Traits::WRITES);
+        Self {
+            arguments_in_buffer: indexed || too_large,
+            shared_spills: guest_shared_bytes(kernel) > limit("host.shared_bytes"),
+            writes_global: function.ops().filter(writes).any(|op| space_of(context, op) == Some(Space::Global)),
+        }
+    }
+
+    pub fn record(self, kernel: &mut Kernel) {
+        let properties = [
+            ("arguments_in_buffer", Term::from(self.arguments_in_buffer)),
+            ("shared_spills", self.shared_spills.into()),
+            ("writes_global", self.writes_global.into()),
+            ("data_address_offset", self.data_address_offset(kernel).into()),
+            ("spill_address_offset", self.spill_address_offset(kernel).into()),
+        ];
+        kernel.properties.extend(properties.map(|(name, value)| (name.to_owned(), value)));
+    }
+
+    pub fn recorded(kernel: &Kernel) -> Self {
+        let flag = |name| kernel.properties.get(name) == Some(&Term::Bool(true));
+        Self { arguments_in_buffer: flag("arguments_in_buffer"), shared_spills: flag("shared_spills"), writes_global: flag("writes_global") }
+    }
+
+    fn data_address_offset(self, kernel: &Kernel) -> u32 {
+        if self.arguments_in_buffer { ADDRESS_BYTES } else { kernel.argument_bytes().saturating_add(4) & !7 }
+    }
+
+    fn spill_address_offset(self, kernel: &Kernel) -> u32 {
+        self.data_address_offset(kernel) + ADDRESS_BYTES
+    }
+
+    pub fn push_constant_bytes(self, kernel: &Kernel) -> u32 {
+        self.spill_address_offset(kernel) + ADDRESS_BYTES
+    }
+
+    pub fn reflect(self, kernel: &Kernel) -> Reflection {
+        let bytes_per_workgroup = if kernel.shape.is_some() { guest_shared_bytes(kernel) } else { kernel.shared_bytes };
+        Reflection {
+            entry_point: "main".to_owned(),
+            invocations: kernel.shape.map(|_| kernel.most_invocations()),
+            subgroup_size: kernel.mapping.filter(|mapping| mapping.uses_subgroups).map(|_| kernel.wave_size),
+            push_constant_bytes: self.push_constant_bytes(kernel),
+            arguments_in_buffer: self.arguments_in_buffer,
+            data_address_offset: (!kernel.data.bytes.is_empty()).then(|| self.data_address_offset(kernel)),
+            spill: self.shared_spills.then(|| Spill { address_offset: self.spill_address_offset(kernel), bytes_per_workgroup }),
+            ..Reflection::default()
+        }
+    }
+}
+
+/// As far as it is known, rounded up to the widest access.
+fn guest_shared_bytes(kernel: &Kernel) -> u32 {
+    let dynamic = kernel.shape.map_or(0, |shape| shape.dynamic_shared_bytes);
+    kernel.shared_bytes.saturating_add(dynamic).saturating_add(15) & !15
+}
+
+/// The scratch memory that follows the guest's shared memory.
+pub(crate) fn scratch_bytes(module: &Module) -> u32 {
+    let waves = module.kernel.most_invocations().div_ceil(module.kernel.wave_size.max(1));
+    let per_wave = module.function.ops().filter(|op| op.id == gpu::SCRATCH).map(|op| op.attributes as u32).max();
+    per_wave.map_or(0, |bytes| (16 + bytes * waves).next_multiple_of(16))
+}
+
+/// The host's shared memory that a lowered module needs.
+pub(crate) fn workgroup_bytes(module: &Module) -> u32 {
+    let guest = if Interface::recorded(&module.kernel).shared_spills { 0 } else { guest_shared_bytes(&module.kernel) };
+    guest.saturating_add(scratch_bytes(module))
+}

@@ -1,0 +1,62 @@
+//! The entry point with its execution modes, and the finished module.
+
+use crate::Translation;
+use crate::declarations::{Declarations, words};
+use crate::interface::Interface;
+use crate::variables::{Size, Variables};
+use relane_ir::Kernel;
+use rspirv::binary::Assemble;
+use rspirv::dr::{self, Operand};
+use rspirv::spirv::{AddressingModel, Capability, ExecutionMode, ExecutionModel, MemoryModel, Op, Word};
+
+/// The end of each setting's name, with the mode that it allows.
+const FLOAT_MODES: [(&str, ExecutionMode, Capability); 3] = [
+    ("denormal_mode", ExecutionMode::DenormPreserve, Capability::DenormPreserve),
+    ("special_mode", ExecutionMode::SignedZeroInfNanPreserve, Capability::SignedZeroInfNanPreserve),
+    ("nearest_mode", ExecutionMode::RoundingModeRTE, Capability::RoundingModeRTE),
+];
+
+pub(crate) fn finish(mut declarations: Declarations, variables: &Variables, kernel: &Kernel, entry: Word) -> Translation {
+    let mut reflection = Interface::recorded(kernel).reflect(kernel);
+    let mut modes = float_modes(&mut declarations);
+    if let Size::Known(invocations) = variables.invocations(&mut declarations) {
+        modes.push(vec![ExecutionMode::LocalSize as Word, invocations, 1, 1]);
+    }
+    if reflection.subgroup_size.is_some() && declarations.offers("host.maximal_reconvergence") {
+        declarations.require(Capability::Shader, Some("SPV_KHR_maximal_reconvergence"));
+        modes.push(vec![ExecutionMode::MaximallyReconvergesKHR as Word]);
+    }
+
+    let plain = |op, operands| dr::Instruction::new(op, None, None, operands);
+    let text = |text: &str| Operand::LiteralString(text.replace('\0', ""));
+    let interface: Vec<Word> = variables.declared.values().copied().collect();
+    let entry_point = [words(&[ExecutionModel::GLCompute as Word, entry]), vec![text(&reflection.entry_point)], words(&interface)];
+    let Declarations { mut module, capabilities, extensions, next_id, .. } = declarations;
+    module.capabilities = capabilities.iter().map(|&capability| plain(Op::Capability, words(&[capability as Word]))).collect();
+    module.extensions = extensions.iter().map(|extension| plain(Op::Extension, vec![text(extension)])).collect();
+    module.memory_model = Some(plain(Op::MemoryModel, words(&[AddressingModel::PhysicalStorageBuffer64 as Word, MemoryModel::Vulkan as Word])));
+    module.entry_points.push(plain(Op::EntryPoint, entry_point.concat()));
+    module.execution_modes = modes.iter().map(|mode| plain(Op::ExecutionMode, words(&[&[entry], &mode[..]].concat()))).collect();
+    // An instruction has at most 65,535 words.
+    let name: String = kernel.name.chars().take(4096).collect();
+    module.debug_names.push(plain(Op::Name, vec![Operand::IdRef(entry), text(&name)]));
+    module.header.insert(dr::ModuleHeader::new(next_id)).set_version(1, 5);
+
+    reflection.capabilities = capabilities.iter().map(|capability| format!("{capability:?}")).collect();
+    reflection.extensions = extensions.into_iter().collect();
+    Translation { words: module.assemble(), reflection }
+}
+
+/// The profile's float behaviour was measured under every mode that it offers, so the module asks for them all.
+fn float_modes(declarations: &mut Declarations) -> Vec<Vec<Word>> {
+    let mut modes = Vec::new();
+    for scalar in declarations.scalars.clone().into_iter().filter(|scalar| scalar.is_float()) {
+        for (setting, mode, capability) in FLOAT_MODES {
+            if declarations.offers(&format!("host.{}_{setting}", scalar.name())) {
+                declarations.require(capability, None);
+                modes.push(vec![mode as Word, scalar.width()]);
+            }
+        }
+    }
+    modes
+}
