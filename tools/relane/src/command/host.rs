@@ -1,7 +1,7 @@
 //! The profile and the accuracy that a command translates for.
 
 use super::cli::{Accuracy, HostOptions};
-use super::pending::relane_passes::Context;
+use relane_passes::Context;
 use crate::files;
 use anyhow::{Context as _, Result, anyhow, ensure};
 use relane_ir::suggestion;

@@ -7,7 +7,6 @@ mod disasm;
 mod host;
 mod input;
 mod opt;
-mod pending;
 mod probe;
 mod run;
 mod specs;

@@ -3,7 +3,7 @@
 use super::Report;
 use super::cli::OptOptions;
 use super::host::Host;
-use super::pending::relane_passes::{PASSES, Pass};
+use relane_passes::{PASSES, Pass};
 use crate::files;
 use anyhow::{Context, Result, anyhow};
 use relane_ir::suggestion;

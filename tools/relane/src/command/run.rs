@@ -4,7 +4,6 @@ use super::Report;
 use super::cli::{Backend, RunOptions, spelling};
 use super::host::{self, Host};
 use super::input::Input;
-use super::pending::relane_spirv;
 use crate::launch::{Buffer, Launch};
 use anyhow::{Context, Result, bail, ensure};
 use relane_interp::Memory;

@@ -3,10 +3,7 @@
 use super::cli::{Stage, Target, TranslateOptions, spelling};
 use super::host::Host;
 use super::input::Input;
-use super::pending::{
-    relane_passes::{self, Context},
-    relane_spirv,
-};
+use relane_passes::Context;
 use super::{Report, isolated, print_error};
 use ::relane_spirv::Reflection;
 use anyhow::{Context as _, Result, anyhow, ensure};
