@@ -106,6 +106,15 @@ fn a_kernel_that_leaves_its_buffer() {
     let sandbox = Sandbox::of("saxpy");
     sandbox.edit("launch.toml", "file = \"y.npy\"", "type = \"f32\"\ncount = 8");
     sandbox.refuses(&interpret(), "out of bounds");
+    sandbox.refuses(&format!("{RUN} --backend vulkan"), "buffer `y`: the kernel wrote out of bounds");
+}
+
+#[test]
+fn a_null_pointer() {
+    let sandbox = Sandbox::of("saxpy");
+    sandbox.edit("launch.toml", "file = \"y.npy\"", "type = \"u64\"\nvalue = 0");
+    sandbox.refuses(&interpret(), "out of bounds");
+    sandbox.refuses(&format!("{RUN} --backend vulkan --device llvmpipe"), "bad address");
 }
 
 #[test]

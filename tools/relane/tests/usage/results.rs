@@ -47,3 +47,45 @@ fn the_probe_states_every_setting() {
     declared.sort_unstable();
     assert_eq!(Vec::from_iter(profile.host.keys()), declared);
 }
+
+#[test]
+fn repeats_on_vulkan() {
+    repeats_keep_the_first_result("vulkan");
+}
+
+/// Runs a case under the device's own profile with one limit lowered, and gives the module's reflection.
+fn run_with_less(case: &str, key: &str, limit: u32) -> serde_json::Value {
+    let sandbox = Sandbox::of(case);
+    let mut profile = Profile::parse(&sandbox.succeeds("probe"), &relane_specs::builtin()).unwrap();
+    profile.set(key, limit);
+    sandbox.write("host.toml", profile.to_toml());
+    sandbox.succeeds(&format!("{RUN} --backend vulkan --profile host.toml"));
+    assert_recorded(&sandbox, case);
+    sandbox.succeeds("translate sm_86.cubin --launch launch.toml --profile host.toml -o out.spv --reflection out.json");
+    sandbox.json("out.json")
+}
+
+#[test]
+fn arguments_that_overflow_the_push_constants_go_in_a_buffer() {
+    assert_eq!(run_with_less("tables", "push_constant_bytes", 24)["arguments_in_buffer"], true);
+}
+
+#[test]
+fn shared_memory_that_the_host_lacks_goes_in_a_buffer() {
+    assert!(run_with_less("bitonic", "shared_bytes", 256)["spill"].is_object());
+}
+
+#[test]
+fn translate_gives_the_same_module_each_time_and_its_figures() {
+    let sandbox = Sandbox::of("saxpy");
+    sandbox.succeeds("translate sm_86.cubin -o one.spv");
+    sandbox.succeeds("translate sm_86.cubin --all -o all --repeat 2 --stats stats.json");
+    assert_eq!(sandbox.read("one.spv")[..4], 0x0723_0203_u32.to_le_bytes());
+    assert!(sandbox.read("one.spv") == sandbox.read("all/saxpy.spv"));
+
+    // The padding after the last exit does not count.
+    assert_eq!(sandbox.succeeds("disasm sm_86.cubin").lines().count(), 24);
+    let stats = sandbox.json("stats.json");
+    assert_eq!([&stats["kernels"], &stats["failed_kernels"], &stats["guest_instructions"]], [1, 0, 15]);
+    assert!(stats["translate_us"].as_f64().unwrap() > 0.0);
+}
