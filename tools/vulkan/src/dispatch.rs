@@ -145,7 +145,7 @@ impl Prepared<'_> {
 
     fn record(&self, commands: vk::CommandBuffer, launches: u32) {
         let (device, [x, y, z]) = (self.pipeline.device, self.grid);
-        // SAFETY: the commands are recording, the push constants fill the layout's range, and the grid is within limits.
+        // SAFETY: the commands are recording, the push constants fill their range, and the grid is within limits.
         unsafe {
             device.raw.cmd_bind_pipeline(commands, vk::PipelineBindPoint::COMPUTE, self.pipeline.handle);
             if !self.push_constants.is_empty() {

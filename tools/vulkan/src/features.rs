@@ -42,7 +42,7 @@ features! {
     maintenance4: PhysicalDeviceMaintenance4Features in khr::maintenance4::NAME,
     matrix: PhysicalDeviceCooperativeMatrixFeaturesKHR in khr::cooperative_matrix::NAME,
     reconvergence: PhysicalDeviceShaderMaximalReconvergenceFeaturesKHR in khr::shader_maximal_reconvergence::NAME,
-    shared_layout: PhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR in khr::workgroup_memory_explicit_layout::NAME,
+    aliasing: PhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR in khr::workgroup_memory_explicit_layout::NAME,
     size_control: PhysicalDeviceSubgroupSizeControlFeatures in ext::subgroup_size_control::NAME,
 }
 

@@ -7,7 +7,7 @@ use relane_specs::Profile;
 pub fn features(adapter: &Adapter, profile: &mut Profile) {
     let features = &adapter.features;
     let (core, vulkan12, shared, atomics) =
-        (&features.core, &features.vulkan12, &features.shared_layout, &features.atomic_float);
+        (&features.core, &features.vulkan12, &features.aliasing, &features.atomic_float);
     let needs: [(&str, &[vk::Bool32]); 11] = [
         ("maximal_reconvergence", &[features.reconvergence.shader_maximal_reconvergence]),
         ("int8", &[vulkan12.shader_int8]),
