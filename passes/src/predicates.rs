@@ -51,8 +51,9 @@ impl Run {
         }
         let taken = builder.close(&inner);
         builder.open(std::iter::empty());
-        let zeros: Values = inner.iter().map(|&value| builder.zero(builder.function[value])).collect();
-        let skipped = builder.close(&zeros);
+        let types: Vec<_> = inner.iter().map(|&value| builder.function[value]).collect();
+        let unused: Values = types.into_iter().map(|ty| builder.value(gpu::UNSPECIFIED, ty, ty.to_bits(), &[])).collect();
+        let skipped = builder.close(&unused);
         builder.branch(self.predicate, [taken, skipped]);
         let branch = *builder.function[builder.region].ops.last().expect("the branch was just appended");
         builder.function[branch].results = self.results;

@@ -8,6 +8,8 @@ setting host.subgroup_shuffle = false;
 setting host.subgroup_arithmetic = false;
 /// Lanes that part are promised to meet again at the end of the construct.
 setting host.maximal_reconvergence = false;
+/// A subgroup has one program counter, so its lanes never need to wait for each other.
+setting host.lockstep = false;
 
 setting host.workgroup_invocations = 1024;
 setting host.shared_bytes = 16384;

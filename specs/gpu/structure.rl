@@ -6,6 +6,8 @@ enum Relaxation { nan_payloads, f32_denormals, matrix_sums, signed_zeros, contra
 
 /// A constant. Its attribute holds the bits.
 op constant() -> bool primitive cost 0;
+/// Some value of a scalar or vector type, for where it will not be used.
+op unspecified(const t: type) -> t primitive cost 0;
 op select<T: any>(condition: bool, yes: T, no: T) -> T primitive;
 op bitcast(x: scalar, const t: type) -> t primitive cost 0;
 op pack<T: scalar>(parts: ..T) -> vector(T) primitive cost 0;

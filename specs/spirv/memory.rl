@@ -178,5 +178,7 @@ op control_barrier(const scope: Scope) writes
 
 lower fence: fence(scope) => memory_barrier(scope);
 lower barrier: barrier() => control_barrier(.workgroup);
-/// Without subgroups one invocation holds the whole wave, and its accesses are in order.
-lower wave_barrier: wave_barrier() => if kernel.uses_subgroups { control_barrier(.wave) };
+/// Without subgroups one invocation holds the whole wave, and its accesses are in order. lavapipe needs the
+/// lockstep form: it takes every control barrier for the workgroup's.
+lower wave_barrier: wave_barrier()
+    => if kernel.uses_subgroups { if host.lockstep { memory_barrier(.wave) } else { control_barrier(.wave) } };

@@ -237,6 +237,7 @@ impl Compiler<'_> {
             Primitive::Trap => Action::Leave(Leave::Fault("the kernel trapped".to_owned())),
             // Accesses happen in order here.
             Primitive::Fence | Primitive::WaveBarrier => return Ok(results),
+            Primitive::Unspecified => return Ok(smallvec![self.constant(0xdead_beef_dead_beef & ty.mask()); results.len()]),
             what => {
                 if what == Primitive::Scratch {
                     self.code.scratch_bytes_per_wave = self.code.scratch_bytes_per_wave.max(Some(attributes as u32));

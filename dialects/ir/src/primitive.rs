@@ -20,7 +20,7 @@ macro_rules! primitives {
 }
 
 primitives! {
-    Constant "constant" Select "select" Bitcast "bitcast" Pack "pack" Extract "extract"
+    Constant "constant" Unspecified "unspecified" Select "select" Bitcast "bitcast" Pack "pack" Extract "extract"
     MatrixOf "matrix_of" MatrixElement "matrix_element" PointerTo "pointer_to" AddressOf "address_of"
     Branch "branch" Repeat "repeat" Yield "yield"
     ReadRegister "read_register" WriteRegister "write_register"

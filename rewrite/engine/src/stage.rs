@@ -15,7 +15,7 @@ pub enum Stage<'a> {
 }
 
 /// What every target prints by itself: constants, and those that wait for the launch.
-const COMMON: [OpId; 4] = [gpu::CONSTANT, gpu::BLOCK_SIZE, gpu::SHARED_SIZE, gpu::SCRATCH];
+const COMMON: [OpId; 5] = [gpu::CONSTANT, gpu::UNSPECIFIED, gpu::BLOCK_SIZE, gpu::SHARED_SIZE, gpu::SCRATCH];
 
 impl Stage<'_> {
     /// Indexed by `OpId`.

@@ -31,6 +31,8 @@ pub fn features(adapter: &Adapter, profile: &mut Profile) {
     for (key, needed) in needs {
         profile.set(key, !needed.contains(&vk::FALSE));
     }
+    // On a CPU a subgroup is one vector.
+    profile.set("lockstep", adapter.kind == vk::PhysicalDeviceType::CPU);
     profile.set("shared_bytes", adapter.limits.max_compute_shared_memory_size);
     profile.set("push_constant_bytes", adapter.limits.max_push_constants_size);
 }
