@@ -19,11 +19,16 @@ fn main() -> Result<(), Box<dyn Error>> {
     for (id, name) in ops() {
         writeln!(handles, "pub const {}: relane_ir::OpId = relane_ir::OpId({id});", name.to_uppercase())?;
     }
-    writeln!(handles, "pub(crate) const NAMES: &[&str] = &{:?};", ops().map(|(_, name)| format!("gpu.{name}")).collect::<Vec<_>>())?;
+    writeln!(
+        handles,
+        "pub(crate) const NAMES: &[&str] = &{:?};",
+        ops().map(|(_, name)| format!("gpu.{name}")).collect::<Vec<_>>()
+    )?;
 
     for known in &spec.registry.enums {
         let Some(name) = known.name.strip_prefix("gpu.") else { continue };
-        let members: Vec<_> = known.members.iter().map(|member| camel_case(&spec.registry.symbols[member.symbol as usize])).collect();
+        let members: Vec<_> =
+            known.members.iter().map(|member| camel_case(&spec.registry.symbols[member.symbol as usize])).collect();
         writeln!(handles, "#[derive(Clone, Copy, Debug, PartialEq, Eq)] pub enum {name} {{ {} }}", members.join(", "))?;
         writeln!(handles, "impl {name} {{ pub const ALL: &[Self] = &[Self::{}]; }}", members.join(", Self::"))?;
     }
@@ -37,10 +42,14 @@ fn read_folder(folder: &Path) -> Result<Vec<Source>, Box<dyn Error>> {
     let mut paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>, std::io::Error>>()?;
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "rl"));
     paths.sort();
-    let read = |path: PathBuf| Ok(Source { name: format!("specs/{}", path.display()), text: fs::read_to_string(&path)? });
+    let read =
+        |path: PathBuf| Ok(Source { name: format!("specs/{}", path.display()), text: fs::read_to_string(&path)? });
     paths.into_iter().map(read).collect()
 }
 
 fn camel_case(name: &str) -> String {
-    name.split('_').flat_map(|word| word.chars().enumerate()).map(|(at, c)| if at == 0 { c.to_ascii_uppercase() } else { c }).collect()
+    name.split('_')
+        .flat_map(|word| word.chars().enumerate())
+        .map(|(at, c)| if at == 0 { c.to_ascii_uppercase() } else { c })
+        .collect()
 }

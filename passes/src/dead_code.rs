@@ -27,7 +27,14 @@ impl<'a> Liveness<'a> {
     fn of(registry: &Registry, function: &'a Function) -> (Vec<bool>, Vec<bool>) {
         let (ops, values) = (function.op_count(), function.value_count());
         let (origins, parents) = (vec![(OpRef(0), 0); values], vec![None; ops]);
-        let mut liveness = Self { function, origins, parents, ops: vec![false; ops], values: vec![false; values], pending: Vec::new() };
+        let mut liveness = Self {
+            function,
+            origins,
+            parents,
+            ops: vec![false; ops],
+            values: vec![false; values],
+            pending: Vec::new(),
+        };
         liveness.find_roots(registry, function.body, None, None);
         while let Some(value) = liveness.pending.pop() {
             liveness.need_value(value);
@@ -35,12 +42,20 @@ impl<'a> Liveness<'a> {
         (liveness.ops, liveness.values)
     }
 
-    fn find_roots(&mut self, registry: &Registry, region: RegionRef, parent: Option<OpRef>, innermost_loop: Option<OpRef>) {
+    fn find_roots(
+        &mut self,
+        registry: &Registry,
+        region: RegionRef,
+        parent: Option<OpRef>,
+        innermost_loop: Option<OpRef>,
+    ) {
         let function = self.function;
         for &id in &function[region].ops {
             let op = &function[id];
             self.parents[id.index()] = parent;
-            for defined in std::iter::once(&op.results).chain(op.regions.iter().map(|&nested| &function[nested].arguments)) {
+            for defined in
+                std::iter::once(&op.results).chain(op.regions.iter().map(|&nested| &function[nested].arguments))
+            {
                 defined.iter().zip(0..).for_each(|(value, position)| self.origins[value.index()] = (id, position));
             }
             let innermost_loop = if op.id == gpu::REPEAT { Some(id) } else { innermost_loop };

@@ -49,7 +49,8 @@ fn choose_sites(function: &Function) -> Vec<Site> {
     }
     let loops = function.ops().filter(|op| op.id == gpu::REPEAT).map(|op| op.regions[0]);
     let waiting = loops.filter(|&body| function.walk(body).any(|op| function[op].id == gpu::AWAIT_STORES));
-    let mut copies: Vec<_> = waiting.flat_map(|body| function.walk(body)).filter(|&op| function[op].id == gpu::STORE_LATER).collect();
+    let mut copies: Vec<_> =
+        waiting.flat_map(|body| function.walk(body)).filter(|&op| function[op].id == gpu::STORE_LATER).collect();
     copies.sort_unstable();
     copies.dedup();
     let type_of = |op: OpRef| function[function[op].operands[1]];

@@ -34,7 +34,12 @@ pub(crate) fn edit(spec: &Spec, function: &mut Function, mut visit: impl FnMut(&
     edit_region(&mut Builder::new(spec, function), body, &mut Replacements::default(), &mut visit);
 }
 
-fn edit_region(builder: &mut Builder, region: RegionRef, replacements: &mut Replacements, visit: &mut impl FnMut(&mut Builder, OpRef) -> Edit) {
+fn edit_region(
+    builder: &mut Builder,
+    region: RegionRef,
+    replacements: &mut Replacements,
+    visit: &mut impl FnMut(&mut Builder, OpRef) -> Edit,
+) {
     for op in std::mem::take(&mut builder.function[region].ops) {
         (builder.region, builder.address) = (region, builder.function[op].address);
         replacements.apply(&mut builder.function[op].operands);

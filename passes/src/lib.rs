@@ -43,10 +43,26 @@ pub const PASSES: &[Pass] = &[
     Pass { name: "lift", summary: "expand machine code into structured control flow over registers", run: lift::run },
     Pass { name: "ssa", summary: "turn registers into SSA values", run: ssa::run },
     Pass { name: "dce", summary: "remove what nothing needs", run: dead_code::run },
-    Pass { name: "simplify", summary: "apply the rules that keep to the gpu dialect", run: |context, module| rewrite(context, module, Stage::Simplify) },
-    Pass { name: "lower-wave", summary: "simplify, and lower the ops that lane mapping does not know", run: |context, module| rewrite(context, module, Stage::Wave) },
-    Pass { name: "order-shared", summary: "add barriers where a lane may see another's shared accesses", run: shared_order::run },
-    Pass { name: "defer-stores", summary: "move the stores of asynchronous copies to where they are awaited", run: deferred_stores::run },
+    Pass {
+        name: "simplify",
+        summary: "apply the rules that keep to the gpu dialect",
+        run: |context, module| rewrite(context, module, Stage::Simplify),
+    },
+    Pass {
+        name: "lower-wave",
+        summary: "simplify, and lower the ops that lane mapping does not know",
+        run: |context, module| rewrite(context, module, Stage::Wave),
+    },
+    Pass {
+        name: "order-shared",
+        summary: "add barriers where a lane may see another's shared accesses",
+        run: shared_order::run,
+    },
+    Pass {
+        name: "defer-stores",
+        summary: "move the stores of asynchronous copies to where they are awaited",
+        run: deferred_stores::run,
+    },
     Pass { name: "map-lanes", summary: "fit the guest's waves to the host's subgroups", run: lanes::run },
     Pass { name: "unpredicate", summary: "turn predicated effects into branches", run: predicates::run },
 ];
@@ -93,10 +109,13 @@ pub fn space_of(context: &Context, op: &relane_ir::Op) -> Option<relane_specs::g
 fn require_ssa(context: &Context, module: &Module, pass: &str) -> Result<(), PassError> {
     use relane_specs::gpu::{READ_REGISTER, WRITE_REGISTER};
     let early = |op: &&relane_ir::Op| {
-        context.spec.registry[op.id].traits.has(Traits::INSTRUCTION | Traits::CONTROL) || matches!(op.id, READ_REGISTER | WRITE_REGISTER)
+        context.spec.registry[op.id].traits.has(Traits::INSTRUCTION | Traits::CONTROL)
+            || matches!(op.id, READ_REGISTER | WRITE_REGISTER)
     };
     match module.function.ops().find(early) {
-        Some(op) => Err(PassError::At { address: op.address, cause: format!("`lift` and `ssa` must run before `{pass}`") }),
+        Some(op) => {
+            Err(PassError::At { address: op.address, cause: format!("`lift` and `ssa` must run before `{pass}`") })
+        }
         None => Ok(()),
     }
 }

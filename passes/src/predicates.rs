@@ -21,7 +21,11 @@ pub(crate) fn run(context: &Context, module: &mut Module) -> Outcome {
         let predicate = def.split_predicate(&op.operands).1.copied();
         // A pure op that needs nothing of the run can go before it.
         let passes = |run: &Run| {
-            let in_order = if def.is_effect() { predicate == Some(run.predicate) } else { op.regions.is_empty() && op.id != gpu::YIELD };
+            let in_order = if def.is_effect() {
+                predicate == Some(run.predicate)
+            } else {
+                op.regions.is_empty() && op.id != gpu::YIELD
+            };
             in_order && !op.operands.iter().any(|operand| run.results.contains(operand))
         };
         open.take_if(|run| !passes(run)).into_iter().for_each(|run| run.close(builder));
@@ -44,7 +48,12 @@ impl Run {
         builder.open(std::iter::empty());
         let mut inner = Values::new();
         for op in self.ops {
-            let results: Values = builder.function[op].results.clone().iter().map(|&old| builder.function.new_value(builder.function[old])).collect();
+            let results: Values = builder.function[op]
+                .results
+                .clone()
+                .iter()
+                .map(|&old| builder.function.new_value(builder.function[old]))
+                .collect();
             inner.extend_from_slice(&results);
             builder.function[op].results = results;
             builder.function[builder.region].ops.push(op);
@@ -52,7 +61,8 @@ impl Run {
         let taken = builder.close(&inner);
         builder.open(std::iter::empty());
         let types: Vec<_> = inner.iter().map(|&value| builder.function[value]).collect();
-        let unused: Values = types.into_iter().map(|ty| builder.value(gpu::UNSPECIFIED, ty, ty.to_bits(), &[])).collect();
+        let unused: Values =
+            types.into_iter().map(|ty| builder.value(gpu::UNSPECIFIED, ty, ty.to_bits(), &[])).collect();
         let skipped = builder.close(&unused);
         builder.branch(self.predicate, [taken, skipped]);
         let branch = *builder.function[builder.region].ops.last().expect("the branch was just appended");

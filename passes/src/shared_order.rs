@@ -90,7 +90,11 @@ impl Planner<'_> {
         match op.id {
             gpu::BRANCH => {
                 let (a, b) = (self.region(op.regions[0]), self.region(op.regions[1]));
-                Summary { waits_for: a.waits_for | b.waits_for, leaves: a.leaves | b.leaves, is_barrier: a.is_barrier && b.is_barrier }
+                Summary {
+                    waits_for: a.waits_for | b.waits_for,
+                    leaves: a.leaves | b.leaves,
+                    is_barrier: a.is_barrier && b.is_barrier,
+                }
             }
             gpu::REPEAT => {
                 let body = self.region(op.regions[0]);

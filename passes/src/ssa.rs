@@ -26,7 +26,8 @@ pub(crate) fn run(context: &Context, module: &mut Module) -> Outcome {
     let current = vec![None; count_registers(function)?];
     let (undo, replacements, constants, prologue) = Default::default();
     let body = function.body;
-    let mut promoter = Promoter { registry: &context.spec.registry, function, current, undo, replacements, constants, prologue };
+    let mut promoter =
+        Promoter { registry: &context.spec.registry, function, current, undo, replacements, constants, prologue };
     promoter.region(body);
     promoter.function[body].ops.splice(..0, promoter.prologue);
     Ok(Relaxations::NONE)
@@ -81,7 +82,10 @@ impl Promoter<'_> {
     fn constant(&mut self, ty: Type, bits: u64) -> Value {
         *self.constants.entry((ty, bits)).or_insert_with(|| {
             let value = self.function.new_value(ty);
-            self.prologue.push(self.function.new_op(Op { results: [value].into_iter().collect(), ..Op::new(gpu::CONSTANT, bits, &[], 0) }));
+            self.prologue.push(
+                self.function
+                    .new_op(Op { results: [value].into_iter().collect(), ..Op::new(gpu::CONSTANT, bits, &[], 0) }),
+            );
             value
         })
     }
@@ -99,7 +103,8 @@ impl Promoter<'_> {
     fn isolated(&mut self, region: RegionRef) -> Vec<(u16, Value)> {
         let start = self.undo.len();
         self.region(region);
-        let mut written: Vec<_> = self.undo[start..].iter().filter_map(|&(index, _)| Some((index, self.current[index as usize]?))).collect();
+        let mut written: Vec<_> =
+            self.undo[start..].iter().filter_map(|&(index, _)| Some((index, self.current[index as usize]?))).collect();
         written.sort_unstable();
         written.dedup();
         self.undo.drain(start..).rev().for_each(|(index, before)| self.current[index as usize] = before);
@@ -114,7 +119,9 @@ impl Promoter<'_> {
         changed.dedup_by_key(|&mut (index, _)| index);
         for (index, some_value) in changed {
             let ty = self.function[some_value];
-            let last = |written: &Vec<(u16, Value)>| written.binary_search_by_key(&index, |entry| entry.0).ok().map(|at| written[at].1);
+            let last = |written: &Vec<(u16, Value)>| {
+                written.binary_search_by_key(&index, |entry| entry.0).ok().map(|at| written[at].1)
+            };
             let values = written.each_ref().map(last).map(|value| value.unwrap_or_else(|| self.read(index, ty)));
             if values[0] == values[1] {
                 self.write(index, values[0]);

@@ -66,7 +66,13 @@ impl<'a> Decoder<'a> {
     fn new(spec: &'a Spec, program: &'a Program) -> Result<Self, GuestError> {
         let name = &program.kernel.architecture;
         let (guest, architecture) = spec.architecture(name).ok_or_else(|| GuestError::Architecture(name.clone()))?;
-        Ok(Self { spec, program, guest, architecture, settings: Settings::new(spec).with_kernel(spec, &program.kernel) })
+        Ok(Self {
+            spec,
+            program,
+            guest,
+            architecture,
+            settings: Settings::new(spec).with_kernel(spec, &program.kernel),
+        })
     }
 
     fn at(&self, address: u32) -> Result<Decoded, GuestError> {
@@ -75,7 +81,8 @@ impl<'a> Decoder<'a> {
         let mut sink = NoValues;
         let mut evaluator = Evaluator::new(self.spec, &self.settings, &mut sink);
         evaluator.address = address;
-        let (size, opcode) = evaluator.size_and_opcode(self.guest, &mut bits).map_err(|error| self.error(address, 16, &error))?;
+        let (size, opcode) =
+            evaluator.size_and_opcode(self.guest, &mut bits).map_err(|error| self.error(address, 16, &error))?;
         if code.len() < size as usize {
             return Err(GuestError::PastEnd { address });
         }
@@ -87,7 +94,10 @@ impl<'a> Decoder<'a> {
                 Err(error) => drop(first_error.get_or_insert(error)),
             }
         }
-        let cause = first_error.map_or_else(|| format!("no {} instruction has opcode {opcode:#x}", self.architecture.name), |error| error.render(self.spec));
+        let cause = first_error.map_or_else(
+            || format!("no {} instruction has opcode {opcode:#x}", self.architecture.name),
+            |error| error.render(self.spec),
+        );
         Err(GuestError::Unknown { place: Place::new(&self.program.code, address, size), cause })
     }
 

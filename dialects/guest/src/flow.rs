@@ -64,7 +64,11 @@ impl Transfer {
 
 impl Flow {
     pub fn of(spec: &Spec, settings: &Settings, op: OpId, fields: &[Term], address: u32) -> Result<Self, EvalError> {
-        let mut recorder = Recorder { spec, flow: Self { transfers: SmallVec::new(), falls_through: true, converges: false }, values: 0 };
+        let mut recorder = Recorder {
+            spec,
+            flow: Self { transfers: SmallVec::new(), falls_through: true, converges: false },
+            values: 0,
+        };
         if spec.registry[op].traits.has(Traits::CONTROL) {
             let mut evaluator = Evaluator::new(spec, settings, &mut recorder);
             evaluator.address = address;

@@ -8,7 +8,13 @@ use relane_specs::gpu::{Space, Update};
 
 impl Access {
     /// Performs the access for one lane.
-    pub fn perform(&self, lane: usize, thread: u32, registers: &mut Registers, environment: &mut Environment) -> Result<(), String> {
+    pub fn perform(
+        &self,
+        lane: usize,
+        thread: u32,
+        registers: &mut Registers,
+        environment: &mut Environment,
+    ) -> Result<(), String> {
         let address = registers.get(self.address, lane);
         let size = self.ty.width().div_ceil(8) as usize;
         let fault = |problem: &str| {

@@ -31,7 +31,19 @@ pub(crate) fn compile(spec: &Spec, settings: &Settings, module: &Module) -> Resu
     let initial = (0..).zip(registers.iter().map(|register| register.initial)).collect();
     let code = Code { slots: registers.len() as u32, initial, ..Code::default() };
     let (values, constants, added_registers, temporaries, loops) = Default::default();
-    let mut compiler = Compiler { spec, settings, code, values, constants, added_registers, temporaries, loops, address: 0, instruction_start: 0, depth: 0 };
+    let mut compiler = Compiler {
+        spec,
+        settings,
+        code,
+        values,
+        constants,
+        added_registers,
+        temporaries,
+        loops,
+        address: 0,
+        instruction_start: 0,
+        depth: 0,
+    };
     let function = &module.function;
     let compiled = compiler.region(function, function.body, &mut vec![Term::Unit; function.value_count()]);
     compiled.map_err(|error| RunError::Op { address: compiler.address, cause: error.render(spec) })?;
@@ -91,7 +103,13 @@ impl Compiler<'_> {
     }
 
     /// Lanes with the lowest step run first, so laying the sides out in order makes them meet again at the end.
-    fn branch(&mut self, function: &Function, op: &Op, condition: &Term, terms: &mut [Term]) -> Result<Terms, EvalError> {
+    fn branch(
+        &mut self,
+        function: &Function,
+        op: &Op,
+        condition: &Term,
+        terms: &mut [Term],
+    ) -> Result<Terms, EvalError> {
         let mut results: Option<Terms> = None;
         let mut over = self.code.steps.len();
         let condition = self.slot(condition);
@@ -178,7 +196,9 @@ impl Compiler<'_> {
     /// The slots of the result, for a primitive that only rearranges its operands'.
     fn rearranged(primitive: Primitive, attributes: u64, operands: &[Slots]) -> Option<Result<Slots, EvalError>> {
         Some(match primitive {
-            Primitive::Pack | Primitive::MatrixOf | Primitive::PointerTo | Primitive::AddressOf => Ok(operands.concat().into()),
+            Primitive::Pack | Primitive::MatrixOf | Primitive::PointerTo | Primitive::AddressOf => {
+                Ok(operands.concat().into())
+            }
             Primitive::Extract | Primitive::MatrixElement => {
                 let element = operands[0].get(attributes as usize).map(|&slot| smallvec![slot]);
                 element.ok_or_else(|| EvalError::new(format!("a lane has no element {attributes} of this")))
@@ -201,7 +221,8 @@ impl Compiler<'_> {
             let op = Arithmetic::new(primitive, first, ty.element(), def.attribute_fields(attributes));
             let results = self.temporaries(slots[slots.len() - 1].len());
             for (element, &result) in results.iter().enumerate() {
-                let operand = |index: usize| slots.get(index).map_or(result, |slots| slots[element.min(slots.len() - 1)]);
+                let operand =
+                    |index: usize| slots.get(index).map_or(result, |slots| slots[element.min(slots.len() - 1)]);
                 self.push(Action::Compute { op, operands: std::array::from_fn(operand), result }, None);
             }
             return Ok(results);
@@ -222,7 +243,9 @@ impl Compiler<'_> {
             Primitive::CompareSwap => access(AccessKind::CompareSwap),
             Primitive::ReadRegister => Action::Copy { from: self.register(fields[0]), to: result },
             Primitive::WriteRegister => match self.register(fields[0]) {
-                to if self.spec.registry.registers.get(to as usize).is_some_and(|register| register.per_wave) => Action::Broadcast { from: operand(0), to },
+                to if self.spec.registry.registers.get(to as usize).is_some_and(|register| register.per_wave) => {
+                    Action::Broadcast { from: operand(0), to }
+                }
                 to => Action::Copy { from: operand(0), to },
             },
             Primitive::Argument => Action::Argument { offset: operand(0), result },
@@ -237,7 +260,9 @@ impl Compiler<'_> {
             Primitive::Trap => Action::Leave(Leave::Fault("the kernel trapped".to_owned())),
             // Accesses happen in order here.
             Primitive::Fence | Primitive::WaveBarrier => return Ok(results),
-            Primitive::Unspecified => return Ok(smallvec![self.constant(0xdead_beef_dead_beef & ty.mask()); results.len()]),
+            Primitive::Unspecified => {
+                return Ok(smallvec![self.constant(0xdead_beef_dead_beef & ty.mask()); results.len()]);
+            }
             what => {
                 if what == Primitive::Scratch {
                     self.code.scratch_bytes_per_wave = self.code.scratch_bytes_per_wave.max(Some(attributes as u32));
@@ -270,7 +295,10 @@ impl Sink for Compiler<'_> {
             return self.primitive(op, ty, attributes, operands).map(|slots| self.value(ty, slots));
         }
         if self.depth == MAX_DEPTH {
-            return Err(EvalError::new(format!("the `means` of `{}` never reaches primitives", spec.registry[op].name)));
+            return Err(EvalError::new(format!(
+                "the `means` of `{}` never reaches primitives",
+                spec.registry[op].name
+            )));
         }
         let (operands, predicate) = spec.registry[op].split_predicate(operands);
         self.depth += 1;

@@ -36,7 +36,13 @@ pub fn run(spec: &Spec, module: &Module, dispatch: &Dispatch, memory: &mut Memor
 }
 
 /// As [`run`], for a module whose ops depend on a host's settings.
-pub fn run_on(spec: &Spec, host: &Settings, module: &Module, dispatch: &Dispatch, memory: &mut Memory) -> Result<(), RunError> {
+pub fn run_on(
+    spec: &Spec,
+    host: &Settings,
+    module: &Module,
+    dispatch: &Dispatch,
+    memory: &mut Memory,
+) -> Result<(), RunError> {
     let kernel = &module.kernel;
     let shape = kernel.shape.filter(|_| (1..=wave::Lanes::BITS).contains(&kernel.wave_size)).ok_or(RunError::Shape)?;
     let code = compile::compile(spec, &host.with_kernel(spec, kernel), module)?;

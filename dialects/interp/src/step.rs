@@ -28,16 +28,44 @@ pub(crate) struct Step {
 }
 
 pub(crate) enum Action {
-    Compute { op: Arithmetic, operands: [Slot; 3], result: Slot },
-    Copy { from: Slot, to: Slot },
+    Compute {
+        op: Arithmetic,
+        operands: [Slot; 3],
+        result: Slot,
+    },
+    Copy {
+        from: Slot,
+        to: Slot,
+    },
     /// Copies from the first lane that runs it to every lane of the wave.
-    Broadcast { from: Slot, to: Slot },
+    Broadcast {
+        from: Slot,
+        to: Slot,
+    },
     /// A primitive that tells where the lane is in the launch.
-    Query { what: Primitive, attribute: u64, result: Slot },
-    Argument { offset: Slot, result: Slot },
-    Ballot { condition: Slot, word: u32, result: Slot },
-    Shuffle { value: Slot, lane: Slot, result: Slot },
-    Diverged { lanes: Slot, result: Slot },
+    Query {
+        what: Primitive,
+        attribute: u64,
+        result: Slot,
+    },
+    Argument {
+        offset: Slot,
+        result: Slot,
+    },
+    Ballot {
+        condition: Slot,
+        word: u32,
+        result: Slot,
+    },
+    Shuffle {
+        value: Slot,
+        lane: Slot,
+        result: Slot,
+    },
+    Diverged {
+        lanes: Slot,
+        result: Slot,
+    },
     Access(Box<Access>),
     Leave(Leave),
 }
@@ -48,7 +76,10 @@ pub(crate) enum Leave {
     /// To the instruction at the address in this slot.
     Jump(Slot),
     /// `retry` is the start of the instruction: other lanes may change the mask while these wait.
-    Converge { lanes: Slot, retry: usize },
+    Converge {
+        lanes: Slot,
+        retry: usize,
+    },
     Barrier,
     Exit,
     Fault(String),

@@ -76,7 +76,9 @@ impl Registers {
 }
 
 fn each(lanes: Lanes) -> impl Iterator<Item = usize> {
-    (lanes.trailing_zeros()..Lanes::BITS - lanes.leading_zeros()).filter(move |lane| lanes >> lane & 1 != 0).map(|lane| lane as usize)
+    (lanes.trailing_zeros()..Lanes::BITS - lanes.leading_zeros())
+        .filter(move |lane| lanes >> lane & 1 != 0)
+        .map(|lane| lane as usize)
 }
 
 fn those(lanes: Lanes, holds: impl Fn(usize) -> bool) -> Lanes {
@@ -137,7 +139,11 @@ impl<'a> Wave<'a> {
         self.release_complete_groups(self.waiting);
         if self.waiting == waiting && self.live == live && each(waiting).map(|lane| self.lanes[lane].next).eq(places) {
             let lane = waiting.trailing_zeros() as usize;
-            return Err(self.fault(self.lanes[lane].retry, lane, "it waits for lanes that will never arrive".to_owned()));
+            return Err(self.fault(
+                self.lanes[lane].retry,
+                lane,
+                "it waits for lanes that will never arrive".to_owned(),
+            ));
         }
         Ok(())
     }
@@ -156,9 +162,14 @@ impl<'a> Wave<'a> {
                 _ if enabled == 0 => {}
                 Action::Leave(leave) => {
                     each(active).for_each(|lane| self.lanes[lane].next = at + 1);
-                    return self.leave(leave, enabled).map(|()| active).map_err(|(lane, cause)| self.fault(at, lane, cause));
+                    return self
+                        .leave(leave, enabled)
+                        .map(|()| active)
+                        .map_err(|(lane, cause)| self.fault(at, lane, cause));
                 }
-                action => self.perform(action, enabled, environment).map_err(|(lane, cause)| self.fault(at, lane, cause))?,
+                action => {
+                    self.perform(action, enabled, environment).map_err(|(lane, cause)| self.fault(at, lane, cause))?
+                }
             }
             at += 1;
         }
@@ -174,16 +185,20 @@ impl<'a> Wave<'a> {
         let (registers, first_thread) = (&mut self.registers, u64::from(self.first_thread));
         match *action {
             Action::Compute { op, operands, result } => {
-                registers.compute(result, lanes, |registers, lane| op.evaluate(operands.map(|slot| registers.get(slot, lane))));
+                registers.compute(result, lanes, |registers, lane| {
+                    op.evaluate(operands.map(|slot| registers.get(slot, lane)))
+                });
             }
             Action::Copy { from, to } => registers.compute(to, lanes, |registers, lane| registers.get(from, lane)),
             Action::Broadcast { from, to } => registers.fill(to, registers.get(from, lanes.trailing_zeros() as usize)),
-            Action::Query { what, attribute, result } => registers.compute(result, lanes, |registers, lane| match what {
-                Primitive::FlatThreadId => first_thread + lane as u64,
-                Primitive::LaneId => lane as u64,
-                Primitive::WaveId => first_thread / registers.lanes as u64,
-                _ => environment.query(what, attribute),
-            }),
+            Action::Query { what, attribute, result } => {
+                registers.compute(result, lanes, |registers, lane| match what {
+                    Primitive::FlatThreadId => first_thread + lane as u64,
+                    Primitive::LaneId => lane as u64,
+                    Primitive::WaveId => first_thread / registers.lanes as u64,
+                    _ => environment.query(what, attribute),
+                })
+            }
             Action::Argument { offset, result } => {
                 registers.compute(result, lanes, |registers, lane| environment.argument(registers.get(offset, lane)));
             }
@@ -196,11 +211,15 @@ impl<'a> Wave<'a> {
             }),
             Action::Diverged { lanes: mask, result } => {
                 let elsewhere = self.live & !lanes;
-                registers.compute(result, lanes, |registers, lane| (Lanes::from(registers.get(mask, lane)) & elsewhere != 0).into());
+                registers.compute(result, lanes, |registers, lane| {
+                    (Lanes::from(registers.get(mask, lane)) & elsewhere != 0).into()
+                });
             }
             Action::Access(ref access) => {
                 for lane in each(lanes) {
-                    access.perform(lane, self.first_thread + lane as u32, registers, environment).map_err(|cause| (lane, cause))?;
+                    access
+                        .perform(lane, self.first_thread + lane as u32, registers, environment)
+                        .map_err(|cause| (lane, cause))?;
                 }
             }
             Action::Leave(_) => unreachable!("the caller handles it"),
@@ -214,13 +233,15 @@ impl<'a> Wave<'a> {
             Leave::Jump(target) => {
                 for lane in each(lanes) {
                     let address = self.registers.get(target, lane) as u32;
-                    let astray = || (lane, format!("control reaches {address:#06x}, which is not known to be an instruction"));
+                    let astray =
+                        || (lane, format!("control reaches {address:#06x}, which is not known to be an instruction"));
                     self.lanes[lane].next = *self.code.entries.get(&address).ok_or_else(astray)?;
                 }
             }
             Leave::Converge { lanes: mask, retry } => {
                 for lane in each(lanes) {
-                    self.lanes[lane] = Lane { awaited: self.registers.get(mask, lane).into(), retry, ..self.lanes[lane] };
+                    self.lanes[lane] =
+                        Lane { awaited: self.registers.get(mask, lane).into(), retry, ..self.lanes[lane] };
                 }
                 self.waiting |= lanes;
                 // The mask of a lane that waits elsewhere may be out of date, and equal to this one by chance.

@@ -26,14 +26,35 @@ pub(crate) struct Environment<'a> {
 }
 
 impl<'a> Workgroup<'a> {
-    pub fn new(code: &'a Code, kernel: &Kernel, shape: LaunchShape, dispatch: &'a Dispatch, data_address: u64, memory: &'a mut Memory) -> Self {
+    pub fn new(
+        code: &'a Code,
+        kernel: &Kernel,
+        shape: LaunchShape,
+        dispatch: &'a Dispatch,
+        data_address: u64,
+        memory: &'a mut Memory,
+    ) -> Self {
         let (threads, size) = (kernel.most_invocations(), kernel.wave_size);
-        let waves: Vec<_> = (0..threads).step_by(size as usize).map(|first| Wave::new(code, size, first, size.min(threads - first))).collect();
+        let waves: Vec<_> = (0..threads)
+            .step_by(size as usize)
+            .map(|first| Wave::new(code, size, first, size.min(threads - first)))
+            .collect();
         let shared_size = kernel.shared_bytes.saturating_add(shape.dynamic_shared_bytes);
         let scratch_start = (shared_size as usize).next_multiple_of(16);
-        let shared = vec![0; scratch_start + code.scratch_bytes_per_wave.map_or(0, |bytes| 16 + bytes as usize * waves.len())];
+        let shared =
+            vec![0; scratch_start + code.scratch_bytes_per_wave.map_or(0, |bytes| 16 + bytes as usize * waves.len())];
         let local = vec![vec![0; kernel.local_bytes as usize]; threads as usize];
-        let environment = Environment { memory, shared, scratch_start, local, dispatch, shape, shared_size, group: [0; 3], data_address };
+        let environment = Environment {
+            memory,
+            shared,
+            scratch_start,
+            local,
+            dispatch,
+            shape,
+            shared_size,
+            group: [0; 3],
+            data_address,
+        };
         Self { waves, environment }
     }
 
@@ -47,7 +68,9 @@ impl<'a> Workgroup<'a> {
                     Ok(State::Running) => running = true,
                     Ok(State::AtBarrier) => at_barrier = true,
                     Ok(State::Finished) => {}
-                    Err(Fault { address, thread, cause }) => return Err(RunError::Fault { address, thread, group, cause }),
+                    Err(Fault { address, thread, cause }) => {
+                        return Err(RunError::Fault { address, thread, group, cause });
+                    }
                 }
             }
             match (running, at_barrier) {

@@ -68,7 +68,12 @@ impl Facts {
             Primitive::SExt => (self.most <= from.mask() >> 1).then_some(self),
             Primitive::Trunc if self.most <= mask => Some(self),
             Primitive::Trunc => Some(Self::of_bits(self.zeros | !mask, self.ones & mask)),
-            Primitive::Not => Some(Self { zeros: self.ones | !mask, ones: self.zeros & mask, least: mask - self.most, most: mask - self.least }),
+            Primitive::Not => Some(Self {
+                zeros: self.ones | !mask,
+                ones: self.zeros & mask,
+                least: mask - self.most,
+                most: mask - self.least,
+            }),
             _ => None,
         }
     }
@@ -86,7 +91,9 @@ impl Facts {
         let count = b.as_constant().filter(|&count| count < ty.width().into());
         match primitive {
             Primitive::And => Some(bits(a.zeros | b.zeros, a.ones & b.ones).and(Self::between(0, a.most.min(b.most)))),
-            Primitive::Or => Some(bits(a.zeros & b.zeros, a.ones | b.ones).and(Self::between(a.least.max(b.least), mask))),
+            Primitive::Or => {
+                Some(bits(a.zeros & b.zeros, a.ones | b.ones).and(Self::between(a.least.max(b.least), mask)))
+            }
             Primitive::Xor => Some(bits(a.zeros & b.zeros | a.ones & b.ones, a.zeros & b.ones | a.ones & b.zeros)),
             Primitive::Add => Some(a.sum_bits(b, 0, mask).and(wrapped(a_least + b_least, a_most + b_most))),
             Primitive::Sub => {
@@ -100,13 +107,17 @@ impl Facts {
             }
             Primitive::UDiv => (b.least > 0).then(|| Self::between(a.least / b.most, a.most / b.least)),
             Primitive::URem => Some(Self::between(0, if b.least > 0 { a.most.min(b.most - 1) } else { a.most })),
-            Primitive::Shl => count.map(|n| bits(!(!a.zeros << n), a.ones << n).and(wrapped(a_least << n, a_most << n))),
+            Primitive::Shl => {
+                count.map(|n| bits(!(!a.zeros << n), a.ones << n).and(wrapped(a_least << n, a_most << n)))
+            }
             Primitive::Sar if a.most > mask >> 1 => None,
             Primitive::Shr | Primitive::Sar => Some(match count {
                 Some(n) => bits(!(!a.zeros >> n), a.ones >> n).and(Self::between(a.least >> n, a.most >> n)),
                 None => Self::between(0, a.most.checked_shr(b.least.min(64) as u32).unwrap_or(0)),
             }),
-            Primitive::Eq => decided(false, a.most < b.least || b.most < a.least || a.zeros & b.ones | a.ones & b.zeros != 0),
+            Primitive::Eq => {
+                decided(false, a.most < b.least || b.most < a.least || a.zeros & b.ones | a.ones & b.zeros != 0)
+            }
             Primitive::SLt if a.most.max(b.most) > mask >> 1 => None,
             Primitive::ULt | Primitive::SLt => decided(a.most < b.least, a.least >= b.most),
             _ => None,
@@ -136,7 +147,8 @@ mod tests {
         use Primitive::*;
         let sets: [&[u64]; 10] =
             [&[0], &[3], &[255], &[0, 1], &[4, 8, 12], &[5, 7], &[100, 130], &[16, 48, 240], &[250, 255], &[0, 9, 128]];
-        let describe = |set: &[u64]| set.iter().map(|&value| Facts::constant(Type::U8, value)).reduce(Facts::or).unwrap();
+        let describe =
+            |set: &[u64]| set.iter().map(|&value| Facts::constant(Type::U8, value)).reduce(Facts::or).unwrap();
         for primitive in [And, Or, Xor, Add, Sub, Mul, UDiv, URem, Shl, Shr, Sar, Eq, ULt, SLt] {
             let result = if matches!(primitive, Eq | ULt | SLt) { Type::BOOL } else { Type::U8 };
             let op = Arithmetic::new(primitive, Type::U8, result, std::iter::empty());

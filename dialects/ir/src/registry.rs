@@ -44,7 +44,11 @@ pub enum ParamKind {
     /// All the operands of an op, however many.
     Operands(Constraint),
     /// A field of the op's attribute word.
-    Attribute { kind: AttributeKind, shift: u8, default: Option<Term> },
+    Attribute {
+        kind: AttributeKind,
+        shift: u8,
+        default: Option<Term>,
+    },
     /// A decoded part of a guest instruction.
     Field,
 }
@@ -52,7 +56,9 @@ pub enum ParamKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum AttributeKind {
     Bool,
-    Int { width: u8 },
+    Int {
+        width: u8,
+    },
     Type,
     /// Stored as the member's position in the enum.
     Enum(u16),
@@ -270,7 +276,8 @@ impl OpDef {
         for param in &self.params {
             match param.kind {
                 ParamKind::Operand(constraint) => {
-                    let ty = rest.next().ok_or_else(|| format!("`{}` lacks its operand `{}`", self.name, param.name))?;
+                    let ty =
+                        rest.next().ok_or_else(|| format!("`{}` lacks its operand `{}`", self.name, param.name))?;
                     self.bind(param, constraint, *ty, &mut bindings)?;
                 }
                 ParamKind::Operands(constraint) => {

@@ -6,7 +6,8 @@ use rustc_apfloat::{Float, FloatConvert, Round};
 use std::f64::consts::TAU;
 
 /// In the order of the `Rounding` enum of `specs/gpu`.
-const ROUNDINGS: [Round; 4] = [Round::NearestTiesToEven, Round::TowardNegative, Round::TowardPositive, Round::TowardZero];
+const ROUNDINGS: [Round; 4] =
+    [Round::NearestTiesToEven, Round::TowardNegative, Round::TowardPositive, Round::TowardZero];
 
 /// Evaluates `$body` with `$F` as the soft-float type of `$ty`.
 macro_rules! with_format {
@@ -87,7 +88,8 @@ fn sin_turns(turns: f64) -> f64 {
         return turns;
     }
     let within_half = turns - libm::round(turns);
-    let within_quarter = if within_half.abs() > 0.25 { 0.5f64.copysign(within_half) - within_half } else { within_half };
+    let within_quarter =
+        if within_half.abs() > 0.25 { 0.5f64.copysign(within_half) - within_half } else { within_half };
     libm::sin(within_quarter * TAU)
 }
 

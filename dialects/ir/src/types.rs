@@ -134,7 +134,11 @@ impl Type {
             0 => Shape::Scalar,
             1 => Shape::Unit,
             2 => Shape::Vector(detail as u8),
-            3 => Shape::Matrix { rows: detail as u8, columns: (detail >> 8) as u8, role: Role::ALL[detail as usize >> 16] },
+            3 => Shape::Matrix {
+                rows: detail as u8,
+                columns: (detail >> 8) as u8,
+                role: Role::ALL[detail as usize >> 16],
+            },
             _ => Shape::Pointer { count: detail as u8 & 15, storage: (detail >> 4) as u16 },
         }
     }

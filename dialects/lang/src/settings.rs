@@ -72,7 +72,8 @@ impl Relaxations {
 
     /// The name of every relaxation.
     pub fn known(spec: &Spec) -> impl Iterator<Item = &str> {
-        let members = spec.registry.enums.iter().filter(|known| known.name == "gpu.Relaxation").flat_map(|known| &known.members);
+        let members =
+            spec.registry.enums.iter().filter(|known| known.name == "gpu.Relaxation").flat_map(|known| &known.members);
         members.take(u32::BITS as usize).map(|member| spec.registry.symbols[member.symbol as usize].as_str())
     }
 

@@ -40,7 +40,8 @@ impl SpecError {
             };
             Snippet::source(source.text.as_str()).path(source.name.as_str()).annotation(annotation)
         });
-        let report = Renderer::plain().render(&[Group::with_title(Level::ERROR.primary_title(message)).elements(snippets)]);
+        let report =
+            Renderer::plain().render(&[Group::with_title(Level::ERROR.primary_title(message)).elements(snippets)]);
         Self(report.strip_prefix("error: ").unwrap_or(&report).to_owned())
     }
 }

@@ -36,7 +36,11 @@ pub(crate) enum ExprKind {
     /// A call of the function or type that the first expression gives.
     Apply(Vec<Expr>),
     /// A method of the first argument if that is an operand that has it, and otherwise the function of that name.
-    Method { name: u16, otherwise: Option<Target>, arguments: Vec<Expr> },
+    Method {
+        name: u16,
+        otherwise: Option<Target>,
+        arguments: Vec<Expr>,
+    },
     /// Statements, and the expression that gives the result.
     Block(Vec<Expr>),
     Let(Binder, Box<Expr>),
@@ -44,7 +48,11 @@ pub(crate) enum ExprKind {
     /// The condition and both sides, with the outer variables that they assign.
     If(Box<[Expr; 3]>, Vec<u16>),
     Match(Box<Expr>, Vec<(Case, Expr)>),
-    For { binder: Binder, parts: Box<[Expr; 2]>, collects: bool },
+    For {
+        binder: Binder,
+        parts: Box<[Expr; 2]>,
+        collects: bool,
+    },
     Loop(Binder, Box<[Expr; 2]>),
     ReadRegister(u16, Box<Expr>),
     WriteRegister(u16, Box<[Expr; 2]>),
@@ -107,7 +115,11 @@ pub(crate) enum Operator {
 pub enum Pattern {
     Any,
     /// If the slot is bound already, it matches only the same thing.
-    Bind { slot: u16, constraint: Option<Constraint>, constant: bool },
+    Bind {
+        slot: u16,
+        constraint: Option<Constraint>,
+        constant: bool,
+    },
     Literal(Term),
     /// A pattern for each of the op's parameters; attributes left out at the end must have their defaults.
     Op(OpId, Vec<Pattern>),
@@ -194,9 +206,18 @@ impl Expr {
         use ExprKind::*;
         match &self.kind {
             Literal(_) | Local(_) | Const(_) | Setting(_) | Inner => Vec::new(),
-            Not(inner) | Negate(inner) | Bits(inner) | Let(_, inner) | Assign(_, inner) | ReadRegister(_, inner) => vec![inner],
-            Text(items) | List(items) | Call(_, items) | Apply(items) | Block(items) | Method { arguments: items, .. } => items.iter().collect(),
-            Binary(_, pair) | Index(pair) | Loop(_, pair) | WriteRegister(_, pair) | For { parts: pair, .. } => pair.iter().collect(),
+            Not(inner) | Negate(inner) | Bits(inner) | Let(_, inner) | Assign(_, inner) | ReadRegister(_, inner) => {
+                vec![inner]
+            }
+            Text(items)
+            | List(items)
+            | Call(_, items)
+            | Apply(items)
+            | Block(items)
+            | Method { arguments: items, .. } => items.iter().collect(),
+            Binary(_, pair) | Index(pair) | Loop(_, pair) | WriteRegister(_, pair) | For { parts: pair, .. } => {
+                pair.iter().collect()
+            }
             If(parts, _) => parts.iter().collect(),
             Match(subject, arms) => arms.iter().map(|(_, arm)| arm).chain([&**subject]).collect(),
         }

@@ -52,7 +52,11 @@ impl Folder<'_> {
     /// Applies an op in every slot, or once if its operands are uniform.
     fn each(&mut self, op: OpId, operands: &[&[Value]]) -> Copies {
         let slots = operands.iter().map(|copies| copies.len()).max().unwrap_or(1);
-        (0..slots).map(|slot| self.builder.apply(op, &operands.iter().map(|copies| in_slot(copies, slot)).collect::<Values>())).collect()
+        (0..slots)
+            .map(|slot| {
+                self.builder.apply(op, &operands.iter().map(|copies| in_slot(copies, slot)).collect::<Values>())
+            })
+            .collect()
     }
 
     fn get(&self, value: Value) -> Copies {
@@ -65,7 +69,9 @@ impl Folder<'_> {
 
     /// The copies of `values` one after another, as many of each as the corresponding `model` has.
     fn flatten(&self, values: &[Value], model: &[Value]) -> Values {
-        let copies = |(&value, &like): (&Value, &Value)| (0..self.count(like)).map(move |slot| in_slot(&self.copies[value.index()], slot));
+        let copies = |(&value, &like): (&Value, &Value)| {
+            (0..self.count(like)).map(move |slot| in_slot(&self.copies[value.index()], slot))
+        };
         values.iter().zip(model).flat_map(copies).collect()
     }
 
@@ -101,10 +107,12 @@ impl Folder<'_> {
         let def = &self.context.spec.registry[op.id];
         let ty = op.results.first().map_or(Type::UNIT, |&result| self.source[result]);
         let (own, predicate) = def.split_predicate(&op.operands);
-        let varies = is_per_lane(self.context, op) || op.operands.iter().any(|&operand| self.uniformity.varies(operand));
+        let varies =
+            is_per_lane(self.context, op) || op.operands.iter().any(|&operand| self.uniformity.varies(operand));
         let mut operands: Vec<Copies> = own.iter().map(|&operand| self.get(operand)).collect();
         if def.is_effect() && varies {
-            let enabled = predicate.map_or(mask.into(), |&predicate| self.each(gpu::AND, &[mask, &self.get(predicate)]));
+            let enabled =
+                predicate.map_or(mask.into(), |&predicate| self.each(gpu::AND, &[mask, &self.get(predicate)]));
             // A barrier is the wave's, so it runs once if any lane wants it.
             if own.is_empty() && ty == Type::UNIT {
                 let any = self.any(&enabled);
@@ -116,10 +124,14 @@ impl Folder<'_> {
         }
         if def.is_effect() && space_of(self.context, op) == Some(Space::Local) {
             let offset = |slot: usize| self.local_bytes.wrapping_mul(slot as u32);
-            operands[0] = (0..self.slots).map(|slot| self.builder.apply_with(gpu::ADD, in_slot(&operands[0], slot), offset(slot))).collect();
+            operands[0] = (0..self.slots)
+                .map(|slot| self.builder.apply_with(gpu::ADD, in_slot(&operands[0], slot), offset(slot)))
+                .collect();
         }
         let in_slot = |slot| operands.iter().map(|copies| in_slot(copies, slot)).collect::<Values>();
-        (0..if varies { self.slots } else { 1 }).filter_map(|slot| self.builder.op(op.id, ty, op.attributes, &in_slot(slot))).collect()
+        (0..if varies { self.slots } else { 1 })
+            .filter_map(|slot| self.builder.op(op.id, ty, op.attributes, &in_slot(slot)))
+            .collect()
     }
 
     fn uniform_branch(&mut self, op: &Op, mask: &[Value]) -> Values {
@@ -139,7 +151,9 @@ impl Folder<'_> {
             self.if_any(side, &mask, &op.results)
         });
         let merged = yes.iter().zip(&no).enumerate();
-        merged.map(|(index, (&yes, &no))| self.builder.apply(gpu::SELECT, &[holds[index % self.slots], yes, no])).collect()
+        merged
+            .map(|(index, (&yes, &no))| self.builder.apply(gpu::SELECT, &[holds[index % self.slots], yes, no]))
+            .collect()
     }
 
     /// Runs one side of a branch unless its mask is empty, and gives what it yields.
@@ -187,12 +201,18 @@ impl Folder<'_> {
     }
 
     fn any(&mut self, lanes: &[Value]) -> Value {
-        let in_invocation = lanes.iter().copied().reduce(|a, b| self.builder.apply(gpu::OR, &[a, b])).expect("there is a slot");
+        let in_invocation =
+            lanes.iter().copied().reduce(|a, b| self.builder.apply(gpu::OR, &[a, b])).expect("there is a slot");
         if self.width == 1 || lanes.len() == 1 {
             return in_invocation;
         }
-        let words = (0..self.width.div_ceil(32)).map(|word| self.builder.value(gpu::BALLOT, Type::U32, word.into(), &[in_invocation]));
-        let bits = words.collect::<Values>().into_iter().reduce(|a, b| self.builder.apply(gpu::OR, &[a, b])).expect("there is a word");
+        let words = (0..self.width.div_ceil(32))
+            .map(|word| self.builder.value(gpu::BALLOT, Type::U32, word.into(), &[in_invocation]));
+        let bits = words
+            .collect::<Values>()
+            .into_iter()
+            .reduce(|a, b| self.builder.apply(gpu::OR, &[a, b]))
+            .expect("there is a word");
         let none = self.builder.apply_with(gpu::EQ, bits, 0);
         self.builder.apply(gpu::NOT, &[none])
     }
@@ -202,7 +222,8 @@ impl Folder<'_> {
     }
 
     fn lane_ids(&mut self) -> Copies {
-        let lane = if self.width == 1 { self.builder.constant(Type::U32, 0) } else { self.builder.apply(gpu::LANE_ID, &[]) };
+        let lane =
+            if self.width == 1 { self.builder.constant(Type::U32, 0) } else { self.builder.apply(gpu::LANE_ID, &[]) };
         (0..self.slots as u32).map(|slot| self.builder.apply_with(gpu::OR, lane, slot * self.width)).collect()
     }
 
@@ -239,14 +260,20 @@ impl Folder<'_> {
             let source = in_slot(&sources, slot);
             let lane = self.builder.apply_with(gpu::UREM, source, self.width);
             let wanted = self.builder.apply_with(gpu::UDIV, source, self.width);
-            let mut candidates: Values = values.iter().map(|&value| match self.width {
-                1 => value,
-                _ => self.builder.apply(gpu::SHUFFLE, &[value, lane]),
-            }).collect();
+            let mut candidates: Values = values
+                .iter()
+                .map(|&value| match self.width {
+                    1 => value,
+                    _ => self.builder.apply(gpu::SHUFFLE, &[value, lane]),
+                })
+                .collect();
             for bit in 0..self.slots.ilog2() {
                 let bit = self.builder.apply_with(gpu::AND, wanted, 1 << bit);
                 let is_even = self.builder.apply_with(gpu::EQ, bit, 0);
-                candidates = candidates.chunks(2).map(|pair| self.builder.apply(gpu::SELECT, &[is_even, pair[0], pair[1]])).collect();
+                candidates = candidates
+                    .chunks(2)
+                    .map(|pair| self.builder.apply(gpu::SELECT, &[is_even, pair[0], pair[1]]))
+                    .collect();
             }
             candidates[0]
         };

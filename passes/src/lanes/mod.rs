@@ -26,7 +26,8 @@ pub(crate) fn run(context: &Context, module: &mut Module) -> Outcome {
     }
 
     let crosses = |op: &&relane_ir::Op| spec.registry[op.id].traits.has(Traits::CONVERGENT);
-    let is_known = |op: &relane_ir::Op| matches!(op.id, gpu::BALLOT | gpu::SHUFFLE | gpu::WAVE_BARRIER) || width == wave;
+    let is_known =
+        |op: &relane_ir::Op| matches!(op.id, gpu::BALLOT | gpu::SHUFFLE | gpu::WAVE_BARRIER) || width == wave;
     let early = |op: &&relane_ir::Op| spec.registry[op.id].traits.has(Traits::EARLY) || crosses(op) && !is_known(op);
     if let Some(op) = module.function.ops().find(early) {
         let cause = format!("`{}` must be lowered before lanes are mapped", spec.registry[op.id].name);

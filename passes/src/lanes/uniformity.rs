@@ -20,7 +20,11 @@ impl Uniformity {
                 gpu::BRANCH => {
                     depend(op.operands[0], &op.results);
                     for &side in &op.regions {
-                        function.yielded(side).iter().zip(&op.results).for_each(|(&value, &result)| depend(value, &[result]));
+                        function
+                            .yielded(side)
+                            .iter()
+                            .zip(&op.results)
+                            .for_each(|(&value, &result)| depend(value, &[result]));
                     }
                 }
                 gpu::REPEAT => {

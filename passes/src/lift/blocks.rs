@@ -35,7 +35,20 @@ struct Blocks<'a, 'b> {
 pub(super) fn build(spec: &Spec, settings: &Settings, module: &Module, graph: &mut Graph) -> Result<(), PassError> {
     let (instructions, leaders, converging, frames, known, pending) = Default::default();
     let registers = Registers::new(spec);
-    let mut blocks = Blocks { spec, settings, module, graph, instructions, leaders, converging, frames, known, pending, registers, expanded: 0 };
+    let mut blocks = Blocks {
+        spec,
+        settings,
+        module,
+        graph,
+        instructions,
+        leaders,
+        converging,
+        frames,
+        known,
+        pending,
+        registers,
+        expanded: 0,
+    };
     blocks.find_leaders()?;
     let entry = blocks.graph.add(0, &[]);
     blocks.graph.blocks[entry].successors = smallvec![blocks.block_at(None, 0)];
@@ -50,10 +63,19 @@ impl Blocks<'_, '_> {
         let Module { kernel, function } = self.module;
         for op in function.ops() {
             if !self.spec.registry[op.id].traits.has(Traits::INSTRUCTION) {
-                return Err(PassError::At { address: op.address, cause: "machine code cannot be mixed with other ops".to_owned() });
+                return Err(PassError::At {
+                    address: op.address,
+                    cause: "machine code cannot be mixed with other ops".to_owned(),
+                });
             }
             self.instructions.insert(op.address, op);
-            let flow = Flow::of(self.spec, self.settings, op.id, &function.instructions[op.attributes as usize].fields, op.address);
+            let flow = Flow::of(
+                self.spec,
+                self.settings,
+                op.id,
+                &function.instructions[op.attributes as usize].fields,
+                op.address,
+            );
             let flow = flow.map_err(|error| GuestError::refused(self.spec, function, op, &error))?;
             self.leaders.extend(flow.transfers.iter().flat_map(|transfer| transfer.targets(kernel, op.address)));
             if flow.converges {
@@ -85,7 +107,9 @@ impl Blocks<'_, '_> {
             expander.builder.address = address;
             let mut evaluator = Evaluator::new(spec, self.settings, &mut expander);
             evaluator.address = address;
-            evaluator.expand_instruction(op.id, &instruction.fields).map_err(|error| GuestError::refused(spec, function, op, &error))?;
+            evaluator
+                .expand_instruction(op.id, &instruction.fields)
+                .map_err(|error| GuestError::refused(spec, function, op, &error))?;
             drop(evaluator);
             expander.does.sees_lanes |= std::mem::take(&mut expander.took_ballot);
             self.expanded += 1;
@@ -96,7 +120,9 @@ impl Blocks<'_, '_> {
             address = next;
         };
         if self.expanded > MAX_INSTRUCTIONS {
-            return Err(PassError::Limit(format!("with its calls inlined, the kernel has over {MAX_INSTRUCTIONS} instructions")));
+            return Err(PassError::Limit(format!(
+                "with its calls inlined, the kernel has over {MAX_INSTRUCTIONS} instructions"
+            )));
         }
         let Expander { does, exits, .. } = expander;
         self.registers.flush(&mut self.graph.builder);
@@ -137,7 +163,9 @@ impl Blocks<'_, '_> {
             (Transfer::Return, Some(frame)) => return Ok(self.block_at(self.frames[frame].0, self.frames[frame].1)),
             (Transfer::Return | Transfer::Exit, _) => return Ok(self.graph.add(site.address, &[])),
             (call, caller) if call.returns(kernel) => {
-                if std::iter::successors(caller, |&frame| self.frames[frame].0).any(|frame| self.frames[frame].1 == site.next) {
+                if std::iter::successors(caller, |&frame| self.frames[frame].0)
+                    .any(|frame| self.frames[frame].1 == site.next)
+                {
                     return Err(refused("it is a recursive call, which cannot be inlined"));
                 }
                 self.frames.push((caller, site.next));
@@ -147,7 +175,12 @@ impl Blocks<'_, '_> {
         };
 
         let candidates = exit.transfer.targets(kernel, site.address);
-        let known = exit.target.as_ref().and_then(Term::bits).map(|target| target as u32).filter(|target| candidates.contains(target));
+        let known = exit
+            .target
+            .as_ref()
+            .and_then(Term::bits)
+            .map(|target| target as u32)
+            .filter(|target| candidates.contains(target));
         let mut targets = known.map_or_else(|| candidates.to_vec(), |target| vec![target]);
         targets.sort_unstable();
         targets.dedup();

@@ -97,10 +97,14 @@ impl Sink for Expander<'_, '_> {
                 self.exits.push(Exit { transfer, target: own.first().cloned(), condition: condition.cloned() });
                 return Ok(Term::Unit);
             }
-            _ if def.is_effect() && !self.exits.is_empty() => return Err(EvalError::new("an effect cannot follow a jump")),
+            _ if def.is_effect() && !self.exits.is_empty() => {
+                return Err(EvalError::new("an effect cannot follow a jump"));
+            }
             (gpu::BALLOT, _) => self.took_ballot = true,
             (gpu::BARRIER | gpu::BARRIER_COUNT, _) => self.does.converges = true,
-            (gpu::LOAD, _) => self.does.polls |= def.attribute_fields(attributes).last() >= Some(Coherence::Workgroup as u64),
+            (gpu::LOAD, _) => {
+                self.does.polls |= def.attribute_fields(attributes).last() >= Some(Coherence::Workgroup as u64)
+            }
             _ => {}
         }
         self.does.writes |= def.traits.has(Traits::WRITES);

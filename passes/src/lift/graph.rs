@@ -45,14 +45,22 @@ impl<'a> Graph<'a> {
     pub fn add(&mut self, address: u32, successors: &[BlockId]) -> BlockId {
         let ops = self.builder.function.new_region();
         (self.builder.region, self.builder.address) = (ops, address);
-        self.blocks.push(Block { ops, condition: None, successors: successors.into(), address, does: Behaviour::default() });
+        self.blocks.push(Block {
+            ops,
+            condition: None,
+            successors: successors.into(),
+            address,
+            does: Behaviour::default(),
+        });
         self.blocks.len() - 1
     }
 
     /// A register that no guest has. It starts at zero.
     pub fn new_register(&mut self) -> Result<u16, PassError> {
         self.next_register += 1;
-        (self.next_register - 1).try_into().map_err(|_| PassError::Limit("the kernel's control flow is too tangled".to_owned()))
+        (self.next_register - 1)
+            .try_into()
+            .map_err(|_| PassError::Limit("the kernel's control flow is too tangled".to_owned()))
     }
 
     /// Gives a block that goes to the case whose number is in the register, or else to the last case.

@@ -50,7 +50,9 @@ pub(super) fn find(graph: &mut Graph) -> Result<Loops, PassError> {
             let header = single_header(graph, &mut predecessors, &mut members)?;
             let header = separate_inner_loop(graph, &mut predecessors, &mut members, header);
             absorb_exits(graph, &predecessors, &mut members, |block| region.contains(&block));
-            loops.innermost.extend(outer.into_iter().flat_map(|outer| (first_added..graph.blocks.len()).map(move |added| (added, outer))));
+            loops.innermost.extend(
+                outer.into_iter().flat_map(|outer| (first_added..graph.blocks.len()).map(move |added| (added, outer))),
+            );
             loops.innermost.extend(members.iter().map(|&member| (member, header)));
             loops.outer.insert(header, outer);
             pending.push((Some(header), members));
@@ -95,14 +97,24 @@ fn sorted(members: &Members) -> Vec<BlockId> {
 }
 
 fn cycles(graph: &Graph, region: &Members, header: Option<BlockId>) -> Vec<Members> {
-    let edges = sorted(region).into_iter().flat_map(|from| graph.blocks[from].successors.iter().map(move |&to| (from, to)));
-    let inner = DiGraphMap::<BlockId, (), FxBuildHasher>::from_edges(edges.filter(|&(_, to)| region.contains(&to) && Some(to) != header));
+    let edges =
+        sorted(region).into_iter().flat_map(|from| graph.blocks[from].successors.iter().map(move |&to| (from, to)));
+    let inner = DiGraphMap::<BlockId, (), FxBuildHasher>::from_edges(
+        edges.filter(|&(_, to)| region.contains(&to) && Some(to) != header),
+    );
     let components = kosaraju_scc(&inner).into_iter();
-    components.filter(|blocks| blocks.len() > 1 || inner.contains_edge(blocks[0], blocks[0])).map(Members::from_iter).collect()
+    components
+        .filter(|blocks| blocks.len() > 1 || inner.contains_edge(blocks[0], blocks[0]))
+        .map(Members::from_iter)
+        .collect()
 }
 
 /// A loop with several entries gets a header that goes on to the one that a register names.
-fn single_header(graph: &mut Graph, predecessors: &mut Predecessors, members: &mut Members) -> Result<BlockId, PassError> {
+fn single_header(
+    graph: &mut Graph,
+    predecessors: &mut Predecessors,
+    members: &mut Members,
+) -> Result<BlockId, PassError> {
     let mut entries = sorted(members);
     entries.retain(|&block| predecessors.0[block].iter().any(|from| !members.contains(from)));
     if let [header] = entries[..] {
@@ -127,14 +139,20 @@ fn single_header(graph: &mut Graph, predecessors: &mut Predecessors, members: &m
 
 /// Two loops may share a header. If lanes converge on some ways round and not on others, those that converge must
 /// wait until the rest have finished their turns: the rest are an inner loop.
-fn separate_inner_loop(graph: &mut Graph, predecessors: &mut Predecessors, members: &mut Members, header: BlockId) -> BlockId {
+fn separate_inner_loop(
+    graph: &mut Graph,
+    predecessors: &mut Predecessors,
+    members: &mut Members,
+    header: BlockId,
+) -> BlockId {
     let (mut unconverged, mut pending) = (Members::default(), vec![header]);
     while let Some(block) = pending.pop() {
         if members.contains(&block) && !graph.blocks[block].does.converges && unconverged.insert(block) {
             pending.extend(&graph.blocks[block].successors);
         }
     }
-    let (inner, outer): (Vec<_>, Vec<_>) = predecessors.0[header].iter().copied().partition(|from| unconverged.contains(from));
+    let (inner, outer): (Vec<_>, Vec<_>) =
+        predecessors.0[header].iter().copied().partition(|from| unconverged.contains(from));
     if inner.is_empty() || !outer.iter().any(|from| members.contains(from)) {
         return header;
     }
@@ -151,7 +169,8 @@ fn absorb_exits(graph: &Graph, predecessors: &Predecessors, members: &mut Member
     let spins = members.iter().any(|&member| graph.blocks[member].does.polls);
     let mut reached = members.clone();
     let mut candidates = Vec::new();
-    let mut pending: Vec<_> = sorted(members).into_iter().flat_map(|member| graph.blocks[member].successors.clone()).collect();
+    let mut pending: Vec<_> =
+        sorted(members).into_iter().flat_map(|member| graph.blocks[member].successors.clone()).collect();
     while let Some(block) = pending.pop() {
         let only_from_loop = predecessors.0[block].iter().all(|from| reached.contains(from));
         if may_join(block) && !graph.blocks[block].does.converges && only_from_loop && reached.insert(block) {
@@ -162,7 +181,10 @@ fn absorb_exits(graph: &Graph, predecessors: &Predecessors, members: &mut Member
     let mut absorbed = Members::default();
     for &block in candidates.iter().rev() {
         let does = graph.blocks[block].does;
-        if does.sees_lanes || spins && does.writes || graph.blocks[block].successors.iter().any(|next| absorbed.contains(next)) {
+        if does.sees_lanes
+            || spins && does.writes
+            || graph.blocks[block].successors.iter().any(|next| absorbed.contains(next))
+        {
             absorbed.insert(block);
         }
     }

@@ -87,7 +87,9 @@ impl Structurer<'_> {
         while let Some((position, block)) = self.ready(&pending, level) {
             pending.targets.remove(position);
             let flag = self.flags.remove(&Target::Block(block));
-            let guard = flag.filter(|_| !pending.targets.is_empty()).map(|flag| self.graph.builder.read_register(flag, Type::BOOL));
+            let guard = flag
+                .filter(|_| !pending.targets.is_empty())
+                .map(|flag| self.graph.builder.read_register(flag, Type::BOOL));
             flag.into_iter().for_each(|flag| self.release(flag));
             let Some(guard) = guard else {
                 pending = self.block_or_loop(block, level)?;
@@ -105,10 +107,14 @@ impl Structurer<'_> {
     /// Of the blocks whose jumps are all pending here, the one that comes first in the guest's code.
     fn ready(&self, pending: &Pending, level: Level) -> Option<(usize, BlockId)> {
         let ready = pending.targets.iter().enumerate().filter_map(|(position, &(target, jumps))| match target {
-            Target::Block(block) if jumps == self.jumps[block] && self.loops.around(block) == level.innermost_loop => Some((position, block)),
+            Target::Block(block) if jumps == self.jumps[block] && self.loops.around(block) == level.innermost_loop => {
+                Some((position, block))
+            }
             _ => None,
         });
-        ready.filter(|_| level.is_body || level.depth < PREFERRED_NESTING).min_by_key(|&(_, block)| self.graph.blocks[block].address)
+        ready
+            .filter(|_| level.is_body || level.depth < PREFERRED_NESTING)
+            .min_by_key(|&(_, block)| self.graph.blocks[block].address)
     }
 
     /// Completes a region, with a flag set in each lane that has somewhere to go.
@@ -167,7 +173,8 @@ impl Structurer<'_> {
         builder.address = ops.last().map_or(block.address, |&last| builder.function[last].address);
         builder.function[builder.region].ops.append(&mut ops);
 
-        let jump = |to| Pending::jump(if self.loops.is_back_edge(id, to) { Target::Repeat(to) } else { Target::Block(to) });
+        let jump =
+            |to| Pending::jump(if self.loops.is_back_edge(id, to) { Target::Repeat(to) } else { Target::Block(to) });
         let (condition, arms) = match (block.condition, &block.successors[..]) {
             (Some(condition), &[yes, no]) => (condition, [jump(yes), jump(no)]),
             (_, successors) => return Ok(successors.first().map_or(Pending::jump(Target::Exit), |&to| jump(to))),

@@ -63,14 +63,16 @@ impl<'a> Rewriter<'a> {
             let constant = self.graph.constant(ty, bits);
             return Ok(self.replace(id, constant));
         }
-        Ok(match self.choose(&Subject { op, ty, attributes, operands: &operands, predicate: None, class: Some(id) })? {
-            Choice::Simplified(alternative) => self.adopt(id, &alternative),
-            Choice::Among(alternatives) => self.unite(id, first_fresh, &alternatives),
-            Choice::None(why) => {
-                self.graph[id].best = Err(Some(why));
-                id
-            }
-        })
+        Ok(
+            match self.choose(&Subject { op, ty, attributes, operands: &operands, predicate: None, class: Some(id) })? {
+                Choice::Simplified(alternative) => self.adopt(id, &alternative),
+                Choice::Among(alternatives) => self.unite(id, first_fresh, &alternatives),
+                Choice::None(why) => {
+                    self.graph[id].best = Err(Some(why));
+                    id
+                }
+            },
+        )
     }
 
     /// The class that an earlier insertion gave, if it can be used here.
@@ -111,7 +113,8 @@ impl<'a> Rewriter<'a> {
         let member = |rewriter: &Self, alternative: &Alternative| {
             let result = alternative.result.filter(|_| alternative.relaxes == Relaxations::NONE)?;
             let class = &rewriter.graph[result];
-            let fresh = (result == id || result >= first_fresh) && !class.is_constant && class.relaxed == Relaxations::NONE;
+            let fresh =
+                (result == id || result >= first_fresh) && !class.is_constant && class.relaxed == Relaxations::NONE;
             (fresh && class.latest_leaf == latest_leaf).then_some(result)
         };
         let Some(cheapest) = member(self, &alternatives[0]) else { return self.adopt(id, &alternatives[0]) };
@@ -123,7 +126,11 @@ impl<'a> Rewriter<'a> {
         let (operands, predicate) = self.spec.registry[op].split_predicate(operands);
         if predicate == Some(&Term::Bool(false)) && (ty.is_scalar() || ty.count() > 1) {
             let zero = Term::constant(ty.element(), 0);
-            return if ty.is_scalar() { Ok(zero) } else { self.evaluator().build(gpu::PACK, ty, 0, &vec![zero; ty.count() as usize]) };
+            return if ty.is_scalar() {
+                Ok(zero)
+            } else {
+                self.evaluator().build(gpu::PACK, ty, 0, &vec![zero; ty.count() as usize])
+            };
         }
         let chosen = match self.choose(&Subject { op, ty, attributes, operands, predicate, class: None })? {
             Choice::Simplified(alternative) => alternative,
@@ -145,7 +152,12 @@ impl<'a> Rewriter<'a> {
         let spec = self.spec;
         let semantics = spec.semantics(subject.op);
         let within_depth = self.depth < MAX_DEPTH;
-        let mut rules = semantics.rules.iter().filter(|_| within_depth).map(|&index| (index, &spec.rules[index as usize])).peekable();
+        let mut rules = semantics
+            .rules
+            .iter()
+            .filter(|_| within_depth)
+            .map(|&index| (index, &spec.rules[index as usize]))
+            .peekable();
         while let Some((index, rule)) = rules.next_if(|(_, rule)| rule.kind == RuleKind::Simplify) {
             if let Some(bindings) = self.bindings(index, rule, subject)? {
                 let simpler = self.attempt(subject, Some((rule, &bindings)))?;
@@ -189,7 +201,8 @@ impl<'a> Rewriter<'a> {
         if !self.usable_rules[index as usize] {
             return Ok(None);
         }
-        let matcher = Matcher { spec: self.spec, settings: self.settings, graph: &self.graph, scope: self.skeleton.scope() };
+        let matcher =
+            Matcher { spec: self.spec, settings: self.settings, graph: &self.graph, scope: self.skeleton.scope() };
         matcher.find(rule, subject.attributes, subject.operands).map_err(|error| error.through(rule.span))
     }
 
@@ -207,7 +220,13 @@ impl<'a> Rewriter<'a> {
                 operands.extend(subject.predicate.map(|predicate| self.needed(predicate)).transpose()?);
                 let result = (subject.ty != Type::UNIT).then(|| self.graph.leaf(subject.ty, self.skeleton.scope()));
                 let Subject { op, attributes, .. } = *subject;
-                self.push(ItemKind::Op { op, attributes, operands, results: result.into_iter().collect(), regions: Vec::new() });
+                self.push(ItemKind::Op {
+                    op,
+                    attributes,
+                    operands,
+                    results: result.into_iter().collect(),
+                    regions: Vec::new(),
+                });
                 result
             }
         };
@@ -233,7 +252,12 @@ impl<'a> Rewriter<'a> {
     }
 
     /// Keeps a legal alternative. A refusal rules out only this one; any other error is a fault in a spec.
-    fn consider(&mut self, attempt: Result<Alternative, EvalError>, found: &mut SmallVec<[Alternative; 2]>, why_not: &mut Option<EvalError>) -> Result<(), EvalError> {
+    fn consider(
+        &mut self,
+        attempt: Result<Alternative, EvalError>,
+        found: &mut SmallVec<[Alternative; 2]>,
+        why_not: &mut Option<EvalError>,
+    ) -> Result<(), EvalError> {
         let legal = attempt.and_then(|alternative| {
             let checked = alternative.result.map_or(Ok(()), |result| self.check_legal(result));
             checked.inspect_err(|_| self.withdraw(alternative.items.clone())).map(|()| alternative)
@@ -251,7 +275,9 @@ impl<'a> Rewriter<'a> {
             return;
         }
         let items = &self.skeleton.current().items;
-        let cost = |alternative: &Alternative| self.meter.measure(&self.graph, alternative.result, &items[alternative.items.clone()]);
+        let cost = |alternative: &Alternative| {
+            self.meter.measure(&self.graph, alternative.result, &items[alternative.items.clone()])
+        };
         let cheapest = found.iter().map(cost).enumerate().min_by_key(|&(_, cost)| cost).map_or(0, |(index, _)| index);
         found.swap(0, cheapest);
         found[1..].iter().for_each(|alternative| self.withdraw(alternative.items.clone()));
@@ -271,13 +297,19 @@ impl<'a> Rewriter<'a> {
         let (registry, def) = (&self.spec.registry, &self.spec.registry[subject.op]);
         let operands = subject.operands.iter().filter_map(Term::ty).map(|ty| ty.to_string());
         let attributes = def.params.iter().filter_map(|param| match param.kind {
-            ParamKind::Attribute { kind, shift, .. } => Some(match registry.attribute(kind, kind.field(subject.attributes, shift)) {
-                Term::Symbol(symbol) => format!("{} = {}", param.name, registry.symbol_name(symbol)),
-                Term::Type(ty) => format!("{} = {ty}", param.name),
-                _ => format!("{} = {}", param.name, kind.field(subject.attributes, shift)),
-            }),
+            ParamKind::Attribute { kind, shift, .. } => {
+                Some(match registry.attribute(kind, kind.field(subject.attributes, shift)) {
+                    Term::Symbol(symbol) => format!("{} = {}", param.name, registry.symbol_name(symbol)),
+                    Term::Type(ty) => format!("{} = {ty}", param.name),
+                    _ => format!("{} = {}", param.name, kind.field(subject.attributes, shift)),
+                })
+            }
             _ => None,
         });
-        EvalError::refusal(format!("no rule lowers {}({}) for this host", def.name, operands.chain(attributes).collect::<Vec<_>>().join(", ")))
+        EvalError::refusal(format!(
+            "no rule lowers {}({}) for this host",
+            def.name,
+            operands.chain(attributes).collect::<Vec<_>>().join(", ")
+        ))
     }
 }

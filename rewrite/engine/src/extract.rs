@@ -44,7 +44,8 @@ impl Extractor<'_> {
                 ItemKind::Op { op, attributes, operands, results, regions } => {
                     let operands = self.all(operands);
                     let regions = regions.iter().map(|region| self.region(region)).collect();
-                    let values: Values = results.iter().map(|&leaf| self.builder.function.new_value(self.graph[leaf].ty)).collect();
+                    let values: Values =
+                        results.iter().map(|&leaf| self.builder.function.new_value(self.graph[leaf].ty)).collect();
                     self.define(results, &values);
                     let op = Op { results: values, regions, ..Op::new(*op, *attributes, &operands, item.address) };
                     self.builder.function.append(self.builder.region, op);
@@ -65,7 +66,10 @@ impl Extractor<'_> {
 
     fn define(&mut self, classes: &[Id], values: &[Value]) {
         let scope = *self.open.last().expect("a region is open");
-        classes.iter().zip(values).for_each(|(&id, &value)| self.values[usize::from(self.graph.find(id))] = Some((value, scope)));
+        classes
+            .iter()
+            .zip(values)
+            .for_each(|(&id, &value)| self.values[usize::from(self.graph.find(id))] = Some((value, scope)));
     }
 
     fn visible(&self, id: Id) -> Option<Value> {

@@ -25,7 +25,15 @@ struct Abstract<'a> {
     values: SmallVec<[Facts; 8]>,
 }
 
-pub(crate) fn derive(spec: &Spec, settings: &Settings, graph: &Graph, op: OpId, ty: Type, attributes: u64, operands: &[Term]) -> Result<Facts, EvalError> {
+pub(crate) fn derive(
+    spec: &Spec,
+    settings: &Settings,
+    graph: &Graph,
+    op: OpId,
+    ty: Type,
+    attributes: u64,
+    operands: &[Term],
+) -> Result<Facts, EvalError> {
     if !ty.is_int() && ty != Type::BOOL {
         return Ok(Facts::unknown(ty));
     }

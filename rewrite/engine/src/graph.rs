@@ -80,22 +80,35 @@ impl Graph {
         if is_new {
             let latest_leaf = self.node(id).operands.iter().filter_map(|&operand| self[operand].latest_leaf).max();
             let (facts, relaxed) = (Facts::unknown(ty), Relaxations::NONE);
-            self.classes.push(Class { ty, facts, is_constant: false, best: Err(None), replacement: None, latest_leaf, home, saving: None, relaxed });
+            self.classes.push(Class {
+                ty,
+                facts,
+                is_constant: false,
+                best: Err(None),
+                replacement: None,
+                latest_leaf,
+                home,
+                saving: None,
+                relaxed,
+            });
         }
         (id, is_new)
     }
 
     pub fn constant(&mut self, ty: Type, bits: u64) -> Id {
-        let (id, is_new) = self.add(Node { op: gpu::CONSTANT, ty, attributes: bits, lanes: None, operands: Ids::new() }, Scope(0));
+        let (id, is_new) =
+            self.add(Node { op: gpu::CONSTANT, ty, attributes: bits, lanes: None, operands: Ids::new() }, Scope(0));
         if is_new {
             let class = &mut self[id];
-            (class.facts, class.is_constant, class.best, class.saving) = (Facts::constant(ty, bits), true, Ok(id), Some(0));
+            (class.facts, class.is_constant, class.best, class.saving) =
+                (Facts::constant(ty, bits), true, Ok(id), Some(0));
         }
         id
     }
 
     pub fn leaf(&mut self, ty: Type, home: Scope) -> Id {
-        let (id, _) = self.add(Node { op: LEAF, ty, attributes: self.classes.len() as u64, lanes: None, operands: Ids::new() }, home);
+        let (id, _) = self
+            .add(Node { op: LEAF, ty, attributes: self.classes.len() as u64, lanes: None, operands: Ids::new() }, home);
         let class = &mut self[id];
         (class.best, class.latest_leaf, class.saving) = (Ok(id), Some(id), Some(0));
         id
@@ -137,7 +150,11 @@ impl Graph {
     pub fn term(&self, id: Id) -> Term {
         let id = self.find(id);
         let class = &self.classes[usize::from(id)];
-        if class.is_constant { Term::constant(class.ty, class.facts.least) } else { Term::Value(class.ty, usize::from(id) as u32) }
+        if class.is_constant {
+            Term::constant(class.ty, class.facts.least)
+        } else {
+            Term::Value(class.ty, usize::from(id) as u32)
+        }
     }
 
     /// The class of a value or a constant.

@@ -40,10 +40,18 @@ impl Matcher<'_> {
 impl<'a> Search<'a> {
     fn op(&mut self, op: OpId, patterns: &'a [Pattern], attributes: u64, operands: &[Term]) -> Found {
         let commutes = self.matcher.spec.registry[op].traits.has(Traits::COMMUTATIVE) && operands[0] != operands[1];
-        Ok(self.ordered(op, patterns, attributes, operands, false)? || commutes && self.ordered(op, patterns, attributes, operands, true)?)
+        Ok(self.ordered(op, patterns, attributes, operands, false)?
+            || commutes && self.ordered(op, patterns, attributes, operands, true)?)
     }
 
-    fn ordered(&mut self, op: OpId, patterns: &'a [Pattern], attributes: u64, operands: &[Term], swapped: bool) -> Found {
+    fn ordered(
+        &mut self,
+        op: OpId,
+        patterns: &'a [Pattern],
+        attributes: u64,
+        operands: &[Term],
+        swapped: bool,
+    ) -> Found {
         let registry = &self.matcher.spec.registry;
         let depth = self.goals.len();
         let mut next = 0;
@@ -137,12 +145,19 @@ fn could_match(pattern: &Pattern, subject: &Term) -> bool {
             }
         }
         (Pattern::List(patterns), Term::List(items)) => {
-            patterns.len() == items.len() && patterns.iter().zip(items.iter()).all(|(pattern, item)| could_match(pattern, item))
+            patterns.len() == items.len()
+                && patterns.iter().zip(items.iter()).all(|(pattern, item)| could_match(pattern, item))
         }
         (Pattern::List(_), _) => false,
-        (&Pattern::Literal(Term::Float(value)), &Term::Const(ty, bits)) => ty.is_float() && softfloat::from_f64(ty, value) == bits,
-        (&Pattern::Literal(Term::Int(value)), &Term::Const(ty, bits)) if ty.is_float() => softfloat::from_f64(ty, value as f64) == bits,
-        (&Pattern::Literal(Term::Int(value)), &Term::Const(ty, bits)) => value == bits as i64 || value == ty.signed(bits),
+        (&Pattern::Literal(Term::Float(value)), &Term::Const(ty, bits)) => {
+            ty.is_float() && softfloat::from_f64(ty, value) == bits
+        }
+        (&Pattern::Literal(Term::Int(value)), &Term::Const(ty, bits)) if ty.is_float() => {
+            softfloat::from_f64(ty, value as f64) == bits
+        }
+        (&Pattern::Literal(Term::Int(value)), &Term::Const(ty, bits)) => {
+            value == bits as i64 || value == ty.signed(bits)
+        }
         (Pattern::Literal(literal), _) => literal == subject,
     }
 }

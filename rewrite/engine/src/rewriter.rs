@@ -51,7 +51,8 @@ impl<'a> Rewriter<'a> {
 
     pub fn function(&mut self, function: &Function) -> Result<Block, EvalError> {
         let count = function.value_count();
-        let mut source = Source { function, terms: vec![Term::Unit; count], uses: vec![0; count], constants: vec![None; count] };
+        let mut source =
+            Source { function, terms: vec![Term::Unit; count], uses: vec![0; count], constants: vec![None; count] };
         for op in function.ops() {
             op.operands.iter().for_each(|operand| source.uses[operand.index()] += 1);
             if op.id == gpu::CONSTANT {
@@ -152,9 +153,13 @@ impl<'a> Rewriter<'a> {
         let changes = |index: &usize| ![arguments[*index], op.operands[*index]].contains(&yielded[index + 1]);
         let carried: Vec<usize> = (0..first.len()).filter(changes).collect();
         let carried_first: Terms = carried.iter().map(|&index| first[index].clone()).collect();
-        carried.iter().zip(self.begin_loop(&carried_first)?).for_each(|(&index, term)| define(source, arguments[index], term));
+        carried
+            .iter()
+            .zip(self.begin_loop(&carried_first)?)
+            .for_each(|(&index, term)| define(source, arguments[index], term));
         let next = self.region(source, body)?;
-        let next: Terms = std::iter::once(0).chain(carried.iter().map(|index| index + 1)).map(|index| next[index].clone()).collect();
+        let next: Terms =
+            std::iter::once(0).chain(carried.iter().map(|index| index + 1)).map(|index| next[index].clone()).collect();
         let mut results = first;
         carried.iter().zip(self.end_loop(&carried_first, &next)?).for_each(|(&index, term)| results[index] = term);
         Ok(results)
@@ -174,7 +179,9 @@ impl<'a> Rewriter<'a> {
     }
 
     pub fn check_legal(&self, id: Id) -> Result<(), EvalError> {
-        let circular = || EvalError::refusal(format!("`{}` lowers only to itself", self.spec.registry[self.graph.node(id).op].name));
+        let circular = || {
+            EvalError::refusal(format!("`{}` lowers only to itself", self.spec.registry[self.graph.node(id).op].name))
+        };
         self.graph[id].best.as_ref().map(drop).map_err(|why| why.clone().unwrap_or_else(circular))
     }
 

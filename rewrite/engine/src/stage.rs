@@ -34,8 +34,12 @@ impl Stage<'_> {
     pub(crate) fn usable_rules(self, context: &Context) -> Vec<bool> {
         let spec = context.spec;
         let printed = spec.registry.ops.iter().zip(&spec.semantics).filter(|(_, semantics)| semantics.prints.is_some());
-        let mut other_targets: Vec<_> = printed.map(|(op, _)| op.dialect()).filter(|&dialect| self != Stage::Target(dialect)).collect();
+        let mut other_targets: Vec<_> =
+            printed.map(|(op, _)| op.dialect()).filter(|&dialect| self != Stage::Target(dialect)).collect();
         other_targets.dedup();
-        spec.rules.iter().map(|rule| context.allowed.includes(rule.relaxes) && !other_targets.contains(&&*rule.dialect)).collect()
+        spec.rules
+            .iter()
+            .map(|rule| context.allowed.includes(rule.relaxes) && !other_targets.contains(&&*rule.dialect))
+            .collect()
     }
 }

@@ -36,8 +36,21 @@ pub(crate) fn print(context: &Context, module: &Module) -> Result<Translation, P
     let variables = Variables::new(module, &mut declarations);
     let (ids, constants) = (vec![0; function.value_count()], vec![None; function.value_count()]);
     let (blocks, opcodes) = Default::default();
-    let mut printer = Printer { spec, settings, function, declarations, variables, ids, constants, blocks, opcodes, glsl: None, address: 0 };
-    let entry = printer.function().map_err(|error| PassError::At { address: printer.address, cause: error.render(spec) })?;
+    let mut printer = Printer {
+        spec,
+        settings,
+        function,
+        declarations,
+        variables,
+        ids,
+        constants,
+        blocks,
+        opcodes,
+        glsl: None,
+        address: 0,
+    };
+    let entry =
+        printer.function().map_err(|error| PassError::At { address: printer.address, cause: error.render(spec) })?;
     match printer.declarations.lacking {
         Some(setting) => Err(PassError::Limit(format!("the kernel needs `{setting}`, which the profile lacks"))),
         None => Ok(modes::finish(printer.declarations, &printer.variables, &module.kernel, entry)),
@@ -157,7 +170,9 @@ impl<'a> Printer<'a> {
         let yielded: Vec<Word> = function.yielded(body).iter().map(|&value| self.id(value)).collect();
         self.statement(Spv::BranchConditional, &[yielded[0], header, merge]);
         self.start_block(merge);
-        for ((phi, &next), result) in self.blocks[header_block].instructions.iter_mut().zip(&yielded[1..]).zip(&op.results) {
+        for ((phi, &next), result) in
+            self.blocks[header_block].instructions.iter_mut().zip(&yielded[1..]).zip(&op.results)
+        {
             phi.operands.extend([next, latch].map(Operand::IdRef));
             self.ids[result.index()] = next;
         }
@@ -166,21 +181,31 @@ impl<'a> Printer<'a> {
 
     fn op(&mut self, op: &Op) -> Result<(), EvalError> {
         let (def, semantics) = (&self.spec.registry[op.id], self.spec.semantics(op.id));
-        let prints = semantics.prints.as_ref().ok_or_else(|| EvalError::refusal(format!("`{}` is not an op of SPIR-V", def.name)))?;
+        let prints = semantics
+            .prints
+            .as_ref()
+            .ok_or_else(|| EvalError::refusal(format!("`{}` is not an op of SPIR-V", def.name)))?;
         let operands: Terms = op.operands.iter().map(|&value| Term::Value(self.function[value], value.0)).collect();
         let result = op.results.first().copied();
         let printed = self.clause(prints, op, &operands)?;
         let (name, listed) = match &printed {
             Term::Text(name) => (name, &operands[..]),
             Term::List(items) if let [Term::Text(name), rest @ ..] = &items[..] => (name, rest),
-            _ => return Err(EvalError::new("`prints` gives a name, or a list that starts with one").through(prints.span())),
+            _ => {
+                return Err(
+                    EvalError::new("`prints` gives a name, or a list that starts with one").through(prints.span())
+                );
+            }
         };
         let (mut opcode, mut words) = self.opcode(name).map_err(|error| error.through(prints.span()))?;
         for operand in listed {
             words.push(self.operand(operand).map_err(|error| error.through(prints.span()))?);
         }
         // Two types may have one carrier, and a cast must change the type.
-        if opcode == Spv::Bitcast && result.map(|result| self.declarations.ty(self.function[result])) == operands[0].ty().map(|ty| self.declarations.ty(ty)) {
+        if opcode == Spv::Bitcast
+            && result.map(|result| self.declarations.ty(self.function[result]))
+                == operands[0].ty().map(|ty| self.declarations.ty(ty))
+        {
             opcode = Spv::CopyObject;
         }
         self.push(opcode, result, &words);
@@ -200,10 +225,13 @@ impl<'a> Printer<'a> {
         let unknown = || EvalError::new(format!("SPIR-V has no instruction `{name}`"));
         let found = match name.strip_prefix("GLSL.") {
             Some(name) => {
-                let extended = GLSL_STD_450_INSTRUCTION_TABLE.iter().find(|known| known.opname == name).ok_or_else(unknown)?;
+                let extended =
+                    GLSL_STD_450_INSTRUCTION_TABLE.iter().find(|known| known.opname == name).ok_or_else(unknown)?;
                 (Spv::ExtInst, vec![self.glsl(), extended.opcode.into()])
             }
-            None => (INSTRUCTION_TABLE.iter().find(|known| known.opname == &**name).ok_or_else(unknown)?.opcode, Vec::new()),
+            None => {
+                (INSTRUCTION_TABLE.iter().find(|known| known.opname == &**name).ok_or_else(unknown)?.opcode, Vec::new())
+            }
         };
         self.opcodes.insert(name.clone(), found.clone());
         Ok(found)
@@ -226,7 +254,9 @@ impl<'a> Printer<'a> {
             Term::Bool(value) => return Ok(self.declarations.constant(Type::BOOL, value.into())),
             Term::Type(ty) => return Ok(self.declarations.ty(ty)),
             Term::List(ref items) if let [Term::Text(name), rest @ ..] = &items[..] => match (&**name, rest) {
-                ("@input", &[Term::Int(built_in), Term::Type(ty)]) => Some(Variable::Input { built_in: built_in as u32, ty }),
+                ("@input", &[Term::Int(built_in), Term::Type(ty)]) => {
+                    Some(Variable::Input { built_in: built_in as u32, ty })
+                }
                 ("@shared", &[Term::Type(ty)]) => Some(Variable::Shared(self.declarations.carrier(ty))),
                 ("@local", []) => Some(Variable::Local),
                 ("@push", []) => Some(Variable::PushConstants),
@@ -242,7 +272,9 @@ impl<'a> Printer<'a> {
         match (needed, result) {
             (Term::Unit, _) => {}
             (Term::List(items), _) => items.iter().try_for_each(|item| self.provide(item, result))?,
-            (Term::Text(name), _) if name.starts_with("SPV_") => drop(self.declarations.extensions.insert(name.to_string())),
+            (Term::Text(name), _) if name.starts_with("SPV_") => {
+                drop(self.declarations.extensions.insert(name.to_string()))
+            }
             (Term::Text(name), _) if let Ok(capability) = name.parse() => self.declarations.require(capability, None),
             (Term::Text(name), Some(result)) if let Ok(decoration) = name.parse() => {
                 self.declarations.decorate(self.ids[result.index()], decoration, &[]);

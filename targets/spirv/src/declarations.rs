@@ -32,9 +32,22 @@ pub(crate) fn words(words: &[Word]) -> Vec<Operand> {
 
 impl<'a> Declarations<'a> {
     pub fn new(spec: &'a Spec, host: &'a Settings) -> Self {
-        let capabilities = [Capability::Shader, Capability::VulkanMemoryModel, Capability::PhysicalStorageBufferAddresses].into();
+        let capabilities =
+            [Capability::Shader, Capability::VulkanMemoryModel, Capability::PhysicalStorageBufferAddresses].into();
         let (module, extensions, scalars, types, constants, grammar) = Default::default();
-        Self { spec, host, module, capabilities, extensions, scalars, lacking: None, next_id: 1, types, constants, grammar }
+        Self {
+            spec,
+            host,
+            module,
+            capabilities,
+            extensions,
+            scalars,
+            lacking: None,
+            next_id: 1,
+            types,
+            constants,
+            grammar,
+        }
     }
 
     pub fn offers(&self, setting: &str) -> bool {
@@ -46,7 +59,13 @@ impl<'a> Declarations<'a> {
         self.next_id - 1
     }
 
-    pub fn instruction(&mut self, op: Op, result_type: Option<Word>, result_id: Option<Word>, operands: Vec<Operand>) -> dr::Instruction {
+    pub fn instruction(
+        &mut self,
+        op: Op,
+        result_type: Option<Word>,
+        result_id: Option<Word>,
+        operands: Vec<Operand>,
+    ) -> dr::Instruction {
         let class = *self.grammar.entry(op).or_insert_with(|| INSTRUCTION_TABLE.get(op));
         dr::Instruction { class, result_type, result_id, operands }
     }
@@ -105,7 +124,8 @@ impl<'a> Declarations<'a> {
             Shape::Matrix { rows, columns, role } => {
                 self.require(Capability::CooperativeMatrixKHR, Some("SPV_KHR_cooperative_matrix"));
                 let usage = Role::ALL.iter().position(|&known| known == role).unwrap_or(0) as u32;
-                let [scope, rows, columns, usage] = [Scope::Subgroup as u32, rows.into(), columns.into(), usage].map(|word| self.word(word));
+                let [scope, rows, columns, usage] =
+                    [Scope::Subgroup as u32, rows.into(), columns.into(), usage].map(|word| self.word(word));
                 let element = self.ty(ty.element());
                 self.global(Op::TypeCooperativeMatrixKHR, None, &[element, scope, rows, columns, usage])
             }
@@ -114,8 +134,12 @@ impl<'a> Declarations<'a> {
                 match (StorageClass::from_u32(storage.into()), ty.scalar().width()) {
                     (Some(StorageClass::PhysicalStorageBuffer), 8) => self.require(StorageBuffer8BitAccess, None),
                     (Some(StorageClass::PhysicalStorageBuffer), 16) => self.require(StorageBuffer16BitAccess, None),
-                    (Some(StorageClass::Workgroup), 8) => self.require(WorkgroupMemoryExplicitLayout8BitAccessKHR, None),
-                    (Some(StorageClass::Workgroup), 16) => self.require(WorkgroupMemoryExplicitLayout16BitAccessKHR, None),
+                    (Some(StorageClass::Workgroup), 8) => {
+                        self.require(WorkgroupMemoryExplicitLayout8BitAccessKHR, None)
+                    }
+                    (Some(StorageClass::Workgroup), 16) => {
+                        self.require(WorkgroupMemoryExplicitLayout16BitAccessKHR, None)
+                    }
                     _ => {}
                 }
                 let pointee = self.ty(ty.pointee());

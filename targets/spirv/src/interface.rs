@@ -23,10 +23,12 @@ impl Interface {
         }
         let Module { kernel, function } = module;
         let limit = |name| context.host.number(context.spec, name);
-        let constants: FxHashSet<_> = function.ops().filter(|op| op.id == gpu::CONSTANT).map(|op| op.results[0]).collect();
+        let constants: FxHashSet<_> =
+            function.ops().filter(|op| op.id == gpu::CONSTANT).map(|op| op.results[0]).collect();
         // Lanes may index a buffer as they like, but not the push constants.
         let indexed = function.ops().any(|op| op.id == gpu::ARGUMENT && !constants.contains(&op.operands[0]));
-        let too_large = kernel.argument_bytes().saturating_add(4 + 2 * ADDRESS_BYTES) & !7 > limit("host.push_constant_bytes");
+        let too_large =
+            kernel.argument_bytes().saturating_add(4 + 2 * ADDRESS_BYTES) & !7 > limit("host.push_constant_bytes");
         let writes = |op: &&relane_ir::Op| context.spec.registry[op.id].traits.has(Traits::WRITES);
         Self {
             arguments_in_buffer: indexed || too_large,
@@ -48,7 +50,11 @@ impl Interface {
 
     pub fn recorded(kernel: &Kernel) -> Self {
         let flag = |name| kernel.properties.get(name) == Some(&Term::Bool(true));
-        Self { arguments_in_buffer: flag("arguments_in_buffer"), shared_spills: flag("shared_spills"), writes_global: flag("writes_global") }
+        Self {
+            arguments_in_buffer: flag("arguments_in_buffer"),
+            shared_spills: flag("shared_spills"),
+            writes_global: flag("writes_global"),
+        }
     }
 
     fn data_address_offset(self, kernel: &Kernel) -> u32 {
@@ -72,7 +78,9 @@ impl Interface {
             push_constant_bytes: self.push_constant_bytes(kernel),
             arguments_in_buffer: self.arguments_in_buffer,
             data_address_offset: (!kernel.data.bytes.is_empty()).then(|| self.data_address_offset(kernel)),
-            spill: self.shared_spills.then(|| Spill { address_offset: self.spill_address_offset(kernel), bytes_per_workgroup }),
+            spill: self
+                .shared_spills
+                .then(|| Spill { address_offset: self.spill_address_offset(kernel), bytes_per_workgroup }),
             ..Reflection::default()
         }
     }

@@ -42,7 +42,8 @@ pub fn lower(context: &Context, module: &mut Module) -> Outcome {
     relane_passes::map_lanes(context, module)?;
     let mut interface = Interface::choose(context, module);
     let room = context.host.number(context.spec, "host.shared_bytes");
-    let may_spill = !interface.shared_spills && module.function.ops().any(|op| relane_passes::space_of(context, op) == Some(gpu::Space::Shared));
+    let may_spill = !interface.shared_spills
+        && module.function.ops().any(|op| relane_passes::space_of(context, op) == Some(gpu::Space::Shared));
 
     // Only lowering shows how much scratch memory is needed, and whether the host can do all that is asked of shared
     // memory. If not, a buffer may do.

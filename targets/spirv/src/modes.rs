@@ -16,7 +16,12 @@ const FLOAT_MODES: [(&str, ExecutionMode, Capability); 3] = [
     ("nearest_mode", ExecutionMode::RoundingModeRTE, Capability::RoundingModeRTE),
 ];
 
-pub(crate) fn finish(mut declarations: Declarations, variables: &Variables, kernel: &Kernel, entry: Word) -> Translation {
+pub(crate) fn finish(
+    mut declarations: Declarations,
+    variables: &Variables,
+    kernel: &Kernel,
+    entry: Word,
+) -> Translation {
     let mut reflection = Interface::recorded(kernel).reflect(kernel);
     let mut modes = float_modes(&mut declarations);
     if let Size::Known(invocations) = variables.invocations(&mut declarations) {
@@ -30,13 +35,19 @@ pub(crate) fn finish(mut declarations: Declarations, variables: &Variables, kern
     let plain = |op, operands| dr::Instruction::new(op, None, None, operands);
     let text = |text: &str| Operand::LiteralString(text.replace('\0', ""));
     let interface: Vec<Word> = variables.declared.values().copied().collect();
-    let entry_point = [words(&[ExecutionModel::GLCompute as Word, entry]), vec![text(&reflection.entry_point)], words(&interface)];
+    let entry_point =
+        [words(&[ExecutionModel::GLCompute as Word, entry]), vec![text(&reflection.entry_point)], words(&interface)];
     let Declarations { mut module, capabilities, extensions, next_id, .. } = declarations;
-    module.capabilities = capabilities.iter().map(|&capability| plain(Op::Capability, words(&[capability as Word]))).collect();
+    module.capabilities =
+        capabilities.iter().map(|&capability| plain(Op::Capability, words(&[capability as Word]))).collect();
     module.extensions = extensions.iter().map(|extension| plain(Op::Extension, vec![text(extension)])).collect();
-    module.memory_model = Some(plain(Op::MemoryModel, words(&[AddressingModel::PhysicalStorageBuffer64 as Word, MemoryModel::Vulkan as Word])));
+    module.memory_model = Some(plain(
+        Op::MemoryModel,
+        words(&[AddressingModel::PhysicalStorageBuffer64 as Word, MemoryModel::Vulkan as Word]),
+    ));
     module.entry_points.push(plain(Op::EntryPoint, entry_point.concat()));
-    module.execution_modes = modes.iter().map(|mode| plain(Op::ExecutionMode, words(&[&[entry], &mode[..]].concat()))).collect();
+    module.execution_modes =
+        modes.iter().map(|mode| plain(Op::ExecutionMode, words(&[&[entry], &mode[..]].concat()))).collect();
     // An instruction has at most 65,535 words.
     let name: String = kernel.name.chars().take(4096).collect();
     module.debug_names.push(plain(Op::Name, vec![Operand::IdRef(entry), text(&name)]));

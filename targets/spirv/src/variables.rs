@@ -8,7 +8,10 @@ use std::collections::BTreeMap;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Variable {
-    Input { built_in: u32, ty: Type },
+    Input {
+        built_in: u32,
+        ty: Type,
+    },
     /// Shared memory as an array of this type.
     Shared(Type),
     Local,
@@ -45,7 +48,8 @@ impl Size {
             (Self::Known(a), Op::UDiv, Self::Known(b)) => Self::Known(a / b.max(1)),
             (_, Op::IAdd, Self::Known(0)) | (_, Op::IMul | Op::UDiv, Self::Known(1)) => self,
             _ => {
-                let (ty, operands) = (declarations.ty(Type::U32), [op as Word, self.id(declarations), other.id(declarations)]);
+                let (ty, operands) =
+                    (declarations.ty(Type::U32), [op as Word, self.id(declarations), other.id(declarations)]);
                 Self::Specialised(declarations.global(Op::SpecConstantOp, Some(ty), &operands))
             }
         }
@@ -69,7 +73,10 @@ impl<'a> Variables<'a> {
         };
         let (block, dynamic) = match kernel.shape {
             Some(shape) => (shape.block.map(Size::Known), Size::Known(shape.dynamic_shared_bytes)),
-            None => ([0, 1, 2].map(|axis| specialised(axis, kernel.required_block.map_or(1, |block| block[axis as usize]))), specialised(3, 0)),
+            None => (
+                [0, 1, 2].map(|axis| specialised(axis, kernel.required_block.map_or(1, |block| block[axis as usize]))),
+                specialised(3, 0),
+            ),
         };
         let shared_size = dynamic.combine(Op::IAdd, Size::Known(kernel.shared_bytes), declarations);
         Self { kernel, scratch_bytes: scratch_bytes(module), block, shared_size, declared: BTreeMap::new() }
@@ -79,7 +86,10 @@ impl<'a> Variables<'a> {
     pub fn invocations(&self, declarations: &mut Declarations) -> Size {
         let [x, y, z] = self.block;
         let threads = x.combine(Op::IMul, y, declarations).combine(Op::IMul, z, declarations);
-        let invocations = self.kernel.mapping.map_or(threads, |mapping| threads.units(mapping.threads, mapping.invocations, declarations));
+        let invocations = self
+            .kernel
+            .mapping
+            .map_or(threads, |mapping| threads.units(mapping.threads, mapping.invocations, declarations));
         if let Size::Specialised(count) = invocations {
             let (ty, one) = (declarations.ty(Type::vector(Scalar::U32, 3)), declarations.word(1));
             let size = declarations.global(Op::SpecConstantComposite, Some(ty), &[count, one, one]);
@@ -89,7 +99,11 @@ impl<'a> Variables<'a> {
     }
 
     pub fn scratch_start(&self, declarations: &mut Declarations) -> Size {
-        if Interface::recorded(self.kernel).shared_spills { Size::Known(0) } else { self.shared_size.units(16, 16, declarations) }
+        if Interface::recorded(self.kernel).shared_spills {
+            Size::Known(0)
+        } else {
+            self.shared_size.units(16, 16, declarations)
+        }
     }
 
     pub fn id(&mut self, variable: Variable, declarations: &mut Declarations) -> Word {
@@ -127,7 +141,10 @@ impl<'a> Variables<'a> {
                 let aliased = declarations.offers("host.shared_aliasing");
                 let id = array(declarations, StorageClass::Workgroup, element, length, aliased);
                 if aliased {
-                    declarations.require(Capability::WorkgroupMemoryExplicitLayoutKHR, Some("SPV_KHR_workgroup_memory_explicit_layout"));
+                    declarations.require(
+                        Capability::WorkgroupMemoryExplicitLayoutKHR,
+                        Some("SPV_KHR_workgroup_memory_explicit_layout"),
+                    );
                     declarations.decorate(id, Decoration::Aliased, &[]);
                 }
                 id

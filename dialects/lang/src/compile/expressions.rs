@@ -11,9 +11,28 @@ use relane_ir::{Callee, Scalar, Term, Type, suggestion};
 const OPERATORS: [(&str, Operator); 22] = {
     use Operator::*;
     [
-        ("as", As), ("*", Mul), ("/", Div), ("%", Rem), ("+", Add), ("-", Sub), ("++", Concat), ("<<", Shl),
-        (">>", Shr), ("&", And), ("^", Xor), ("|", Or), ("..", Range), ("==", Eq), ("!=", Ne), ("<", Lt),
-        ("<=", Le), (">", Gt), (">=", Ge), ("in", In), ("&&", AndThen), ("||", OrElse),
+        ("as", As),
+        ("*", Mul),
+        ("/", Div),
+        ("%", Rem),
+        ("+", Add),
+        ("-", Sub),
+        ("++", Concat),
+        ("<<", Shl),
+        (">>", Shr),
+        ("&", And),
+        ("^", Xor),
+        ("|", Or),
+        ("..", Range),
+        ("==", Eq),
+        ("!=", Ne),
+        ("<", Lt),
+        ("<=", Le),
+        (">", Gt),
+        (">=", Ge),
+        ("in", In),
+        ("&&", AndThen),
+        ("||", OrElse),
     ]
 };
 
@@ -29,7 +48,8 @@ impl<'s> Parser<'_, 's> {
     /// Takes the next token if it is an operator that binds more tightly than `above`.
     pub fn operator(&mut self, above: u8) -> Option<Operator> {
         let text = self.peek().text;
-        let &(_, operator) = OPERATORS.iter().find(|&&(mark, operator)| mark == text && operator.precedence() > above)?;
+        let &(_, operator) =
+            OPERATORS.iter().find(|&&(mark, operator)| mark == text && operator.precedence() > above)?;
         self.advance();
         Some(operator)
     }
@@ -181,7 +201,9 @@ impl<'s> Parser<'_, 's> {
         self.expect(".")?;
         let name = format!("{}.{}", prefix.text, self.word()?.text);
         let known = || self.spec.settings.iter().map(|setting| setting.name.as_str());
-        let unknown = || Fault::new(format!("unknown setting `{name}`{}", suggestion(&name, known())), self.span_from(prefix.span));
+        let unknown = || {
+            Fault::new(format!("unknown setting `{name}`{}", suggestion(&name, known())), self.span_from(prefix.span))
+        };
         known().position(|known| known == name).map(|index| index as u16).ok_or_else(unknown)
     }
 
@@ -347,7 +369,12 @@ impl<'s> Parser<'_, 's> {
                     let end = lexer::closing(rest.as_bytes(), b'}').unwrap_or(rest.len());
                     parts.extend((!plain.is_empty()).then(|| text(&std::mem::take(&mut plain))));
                     let offset = token.span.end - 1 - rest.len() as u32;
-                    parts.push(self.interpolation(&rest[..end], Span { start: offset, end: offset + end as u32, ..token.span })?);
+                    parts.push(
+                        self.interpolation(
+                            &rest[..end],
+                            Span { start: offset, end: offset + end as u32, ..token.span },
+                        )?,
+                    );
                     rest = rest.get(end + 1..).unwrap_or("");
                 }
                 _ => plain.push(first),

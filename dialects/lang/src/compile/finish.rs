@@ -60,11 +60,15 @@ impl Spec {
             }
             Target::Callee(Callee::Op(op)) => {
                 let params = &self.registry[op].params;
-                let required = params.iter().rposition(|param| !matches!(param.kind, ParamKind::Attribute { default: Some(_), .. }));
+                let required = params
+                    .iter()
+                    .rposition(|param| !matches!(param.kind, ParamKind::Attribute { default: Some(_), .. }));
                 (required.map_or(0, |last| last + 1), params.len())
             }
             Target::Builtin(builtin) => (Builtin::ALL[builtin as usize].2, Builtin::ALL[builtin as usize].2),
-            Target::Record(record) => (self.registry.records[record as usize].fields, self.registry.records[record as usize].fields),
+            Target::Record(record) => {
+                (self.registry.records[record as usize].fields, self.registry.records[record as usize].fields)
+            }
             Target::Enum(_) => (1, 1),
         };
         if (least..=most).contains(&given) {
@@ -76,7 +80,9 @@ impl Spec {
 
     fn check_symbol(&self, symbol: Symbol, span: Span) -> Parsed<()> {
         let members = self.registry.enums.iter().flat_map(|known| &known.members);
-        let known = members.map(|member| self.registry.symbols[member.symbol as usize].as_str()).chain(Role::ALL.map(Role::name));
+        let known = members
+            .map(|member| self.registry.symbols[member.symbol as usize].as_str())
+            .chain(Role::ALL.map(Role::name));
         let name = self.registry.symbol_name(symbol);
         if known.clone().any(|known| known == name) {
             return Ok(());
@@ -94,7 +100,10 @@ impl Spec {
             }
             match self.rules.iter_mut().find(|known| known.name == rule.name) {
                 Some(known) if known.span.file >= first_file => {
-                    return Err(Fault { message: format!("two rules are named `{}`", rule.name), spans: vec![rule.span] });
+                    return Err(Fault {
+                        message: format!("two rules are named `{}`", rule.name),
+                        spans: vec![rule.span],
+                    });
                 }
                 Some(known) => *known = rule,
                 None => self.rules.push(rule),
@@ -112,7 +121,8 @@ impl Spec {
     fn index_opcodes(&mut self) -> Parsed<()> {
         for guest in 0..self.guests.len() {
             for architecture in 0..self.guests[guest].architectures.len() {
-                let opcodes = self.opcodes(&self.guests[guest].dialect, self.guests[guest].architectures[architecture].number)?;
+                let opcodes =
+                    self.opcodes(&self.guests[guest].dialect, self.guests[guest].architectures[architecture].number)?;
                 self.guests[guest].architectures[architecture].opcodes = opcodes;
             }
         }
@@ -124,14 +134,21 @@ impl Spec {
         settings.set(self, "kernel.architecture", Term::Int(architecture));
         let mut opcodes = BTreeMap::<_, Vec<_>>::new();
         for ((def, semantics), id) in self.registry.ops.iter().zip(&self.semantics).zip(0..) {
-            let Some(instruction) = semantics.instruction.as_ref().filter(|_| def.dialect() == dialect) else { continue };
+            let Some(instruction) = semantics.instruction.as_ref().filter(|_| def.dialect() == dialect) else {
+                continue;
+            };
             let mut pending = vec![Evaluator::new(self, &settings, &mut NoValues).run(&instruction.encoding, &[])?];
             while let Some(term) = pending.pop() {
                 match term {
                     Term::Int(opcode) => opcodes.entry(opcode).or_default().push(OpId(id)),
                     Term::List(items) => pending.extend_from_slice(&items),
                     Term::Unit => {}
-                    _ => return Err(Fault::new("an encoding is an opcode or a list of them", instruction.encoding.span())),
+                    _ => {
+                        return Err(Fault::new(
+                            "an encoding is an opcode or a list of them",
+                            instruction.encoding.span(),
+                        ));
+                    }
                 }
             }
         }

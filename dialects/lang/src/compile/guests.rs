@@ -104,7 +104,8 @@ impl Parser<'_, '_> {
     pub fn instruction(&mut self) -> Parsed<()> {
         let word = self.word()?;
         let name = format!("{}.{}", self.dialect, word.text);
-        let op = *self.names.instructions.get(&name).ok_or_else(|| Fault::new("an item cannot start here", word.span))?;
+        let op =
+            *self.names.instructions.get(&name).ok_or_else(|| Fault::new("an item cannot start here", word.span))?;
         self.expect(":")?;
         let format = self.format_name()?;
         let shared = self.spec.formats[format as usize].fields.clone();
@@ -117,7 +118,8 @@ impl Parser<'_, '_> {
         let params = kept.map(|field| Param { name: field.name.clone(), kind: ParamKind::Field }).collect();
         self.spec.registry.ops[op.0 as usize] = OpDef { name, params, traits: Traits::INSTRUCTION, ..OpDef::default() };
         let instruction = Some(Box::new(Instruction { format, fields, encoding, when, syntax }));
-        self.spec.semantics[op.0 as usize] = Semantics { span: word.span, means: Some(means), instruction, ..Semantics::default() };
+        self.spec.semantics[op.0 as usize] =
+            Semantics { span: word.span, means: Some(means), instruction, ..Semantics::default() };
         self.expect(";")
     }
 

@@ -24,7 +24,8 @@ impl<'s> Parser<'_, 's> {
     /// Parses either the formats of a file, or all its other items.
     pub fn file(mut self, formats: bool) -> Parsed<()> {
         if formats {
-            let starts = item_starts(&self.tokens).filter(|&(at, depth)| depth == 0 && self.tokens[at].text == "format");
+            let starts =
+                item_starts(&self.tokens).filter(|&(at, depth)| depth == 0 && self.tokens[at].text == "format");
             return starts.collect::<Vec<_>>().into_iter().try_for_each(|(at, _)| {
                 self.at = at;
                 self.top_level()
@@ -69,7 +70,10 @@ impl<'s> Parser<'_, 's> {
             "rule" => self.rule(RuleKind::Rule),
             "lower" => self.rule(RuleKind::Lower),
             "fallback" => self.rule(RuleKind::Fallback),
-            other => Err(Fault::new(format!("expected an item, such as `fn`, `op` or `rule`, found `{other}`"), keyword.span)),
+            other => Err(Fault::new(
+                format!("expected an item, such as `fn`, `op` or `rule`, found `{other}`"),
+                keyword.span,
+            )),
         }
     }
 
@@ -137,7 +141,8 @@ impl<'s> Parser<'_, 's> {
                 }
                 "primitive" => {
                     let known = Primitive::ALL.iter().find(|known| def.name.strip_prefix("gpu.") == Some(known.name()));
-                    def.primitive = Some(*known.ok_or_else(|| Fault::new("there is no such primitive", semantics.span))?);
+                    def.primitive =
+                        Some(*known.ok_or_else(|| Fault::new("there is no such primitive", semantics.span))?);
                     continue;
                 }
                 other => {
@@ -185,7 +190,8 @@ impl<'s> Parser<'_, 's> {
         self.expect(":")?;
         let kind = if is_attribute {
             let kind = self.attribute_kind()?;
-            let default = self.eat("=").then(|| self.literal()?.ok_or_else(|| self.expected("a literal"))).transpose()?;
+            let default =
+                self.eat("=").then(|| self.literal()?.ok_or_else(|| self.expected("a literal"))).transpose()?;
             let shift = *next_shift as u8;
             *next_shift += kind.width();
             if *next_shift > u64::BITS {
@@ -205,7 +211,9 @@ impl<'s> Parser<'_, 's> {
         Ok(match (word.text, Scalar::named(word.text)) {
             ("type", _) => AttributeKind::Type,
             (_, Some(Scalar::Bool)) => AttributeKind::Bool,
-            (_, Some(int @ (Scalar::U8 | Scalar::U16 | Scalar::U32))) => AttributeKind::Int { width: int.width() as u8 },
+            (_, Some(int @ (Scalar::U8 | Scalar::U16 | Scalar::U32))) => {
+                AttributeKind::Int { width: int.width() as u8 }
+            }
             _ => match self.item(word)? {
                 Item::Enum(index) => AttributeKind::Enum(index),
                 _ => return Err(Fault::new("expected `bool`, `u8` to `u32`, `type` or an enum", word.span)),
@@ -222,8 +230,10 @@ impl<'s> Parser<'_, 's> {
             let count = self.integer()?;
             return self.expect(")").map(|()| Constraint::Exact(Type::vector(scalar, count as u8)));
         }
-        let variable = variables.iter().position(|&name| name == word.text).map(|index| Constraint::Variable(index as u8));
-        let class = || Class::NAMES.iter().find(|(name, _)| *name == word.text).map(|&(_, class)| Constraint::Class(class));
+        let variable =
+            variables.iter().position(|&name| name == word.text).map(|index| Constraint::Variable(index as u8));
+        let class =
+            || Class::NAMES.iter().find(|(name, _)| *name == word.text).map(|&(_, class)| Constraint::Class(class));
         let exact = || Scalar::named(word.text).map(|scalar| Constraint::Exact(Type::of(scalar)));
         variable.or_else(class).or_else(exact).ok_or_else(|| Fault::new("expected a type or a class", word.span))
     }
@@ -241,7 +251,9 @@ impl<'s> Parser<'_, 's> {
             "vector" => Some(ResultType::VectorOf),
             _ => None,
         };
-        if let (Some(derived), Some(variable)) = (derived, variables.iter().position(|&name| name == self.ahead(2).text)) {
+        if let (Some(derived), Some(variable)) =
+            (derived, variables.iter().position(|&name| name == self.ahead(2).text))
+        {
             self.at += 3;
             return self.expect(")").map(|()| derived(variable as u8));
         }

@@ -9,7 +9,8 @@ impl Spec {
     pub(super) fn mark_jumps(&mut self) {
         let mut jumping = vec![false; self.functions.len()];
         while let Some(found) = (0..jumping.len()).find(|&index| {
-            !jumping[index] && self.functions[index].body.as_ref().is_some_and(|body| self.can_jump(&body.expr, &jumping))
+            !jumping[index]
+                && self.functions[index].body.as_ref().is_some_and(|body| self.can_jump(&body.expr, &jumping))
         }) {
             jumping[found] = true;
         }
@@ -25,7 +26,9 @@ impl Spec {
 
     fn can_jump(&self, expr: &Expr, jumping: &[bool]) -> bool {
         let jumps = |callee| match callee {
-            Callee::Op(op) => self.registry[op].traits.has(Traits::CONTROL) || op == self.primitive(Primitive::Converge),
+            Callee::Op(op) => {
+                self.registry[op].traits.has(Traits::CONTROL) || op == self.primitive(Primitive::Converge)
+            }
             Callee::Function(function) => jumping[function as usize],
         };
         let itself = match expr.kind {
@@ -33,7 +36,11 @@ impl Spec {
             ExprKind::Const(index) => jumping[index as usize],
             ExprKind::Method { name, otherwise, .. } => {
                 matches!(otherwise, Some(Target::Callee(callee)) if jumps(callee))
-                    || self.methods.iter().flatten().any(|&(method, function)| method == name && jumping[function as usize])
+                    || self
+                        .methods
+                        .iter()
+                        .flatten()
+                        .any(|&(method, function)| method == name && jumping[function as usize])
             }
             _ => false,
         };

@@ -42,13 +42,21 @@ impl Names {
             }
         }
         let functions = spec.functions.iter().zip(0..);
-        names.items.extend(functions.map(|(f, id)| (f.name.clone(), if f.is_const { Item::Const(id) } else { Item::Function(id) })));
+        names.items.extend(
+            functions.map(|(f, id)| (f.name.clone(), if f.is_const { Item::Const(id) } else { Item::Function(id) })),
+        );
         names.items.extend(spec.registry.enums.iter().zip(0..).map(|(def, id)| (def.name.clone(), Item::Enum(id))));
         names.items.extend(spec.registry.records.iter().zip(0..).map(|(def, id)| (def.name.clone(), Item::Record(id))));
-        names.items.extend(spec.register_files.iter().zip(0..).map(|(def, id)| (def.name.clone(), Item::Registers(id))));
-        names.items.extend(Builtin::ALL.iter().map(|&(builtin, name, _)| (format!("gpu.{name}"), Item::Builtin(builtin))));
+        names
+            .items
+            .extend(spec.register_files.iter().zip(0..).map(|(def, id)| (def.name.clone(), Item::Registers(id))));
+        names
+            .items
+            .extend(Builtin::ALL.iter().map(|&(builtin, name, _)| (format!("gpu.{name}"), Item::Builtin(builtin))));
         names.formats.extend(spec.formats.iter().zip(0..).map(|(format, id)| (format.name.clone(), id)));
-        names.methods.extend(spec.methods.iter().flatten().map(|&(name, _)| spec.registry.symbols[name as usize].clone()));
+        names
+            .methods
+            .extend(spec.methods.iter().flatten().map(|&(name, _)| spec.registry.symbols[name as usize].clone()));
         names.reserved = pinned.iter().map(|&name| (name.to_owned(), new_op(spec, name))).collect();
         names
     }
@@ -56,7 +64,9 @@ impl Names {
     /// Gives an id to each item of a file, and gives the file's dialect.
     pub fn declare_file(&mut self, spec: &mut Spec, tokens: &[Token]) -> Parsed<String> {
         let dialect = match tokens {
-            [keyword, name, end, ..] if keyword.text == "dialect" && name.kind == Kind::Word && end.text == ";" => name.text,
+            [keyword, name, end, ..] if keyword.text == "dialect" && name.kind == Kind::Word && end.text == ";" => {
+                name.text
+            }
             _ => return Err(Fault::new("a spec starts with `dialect NAME;`", tokens[0].span)),
         };
         for (at, depth) in item_starts(tokens) {
@@ -81,7 +91,11 @@ impl Names {
                 let op = self.reserved.remove(&name).unwrap_or_else(|| new_op(spec, &name));
                 if keyword == "instruction" {
                     let is_op = matches!(self.items.get(&name), Some(Item::Op(_)));
-                    return if self.instructions.insert(name.clone(), op).is_some() || is_op { Err(taken()) } else { Ok(()) };
+                    return if self.instructions.insert(name.clone(), op).is_some() || is_op {
+                        Err(taken())
+                    } else {
+                        Ok(())
+                    };
                 }
                 Item::Op(op)
             }
@@ -90,13 +104,18 @@ impl Names {
                 return self.formats.insert(name.clone(), format).map_or(Ok(()), |_| Err(taken()));
             }
             "fn" => Item::Function(push(&mut spec.functions, Function { name: name.clone(), ..Function::default() })),
-            "const" => Item::Const(push(&mut spec.functions, Function { name: name.clone(), is_const: true, ..Function::default() })),
+            "const" => Item::Const(push(
+                &mut spec.functions,
+                Function { name: name.clone(), is_const: true, ..Function::default() },
+            )),
             "enum" => Item::Enum(push(&mut spec.registry.enums, EnumDef { name: name.clone(), members: Vec::new() })),
             "operand" => {
                 spec.methods.push(Vec::new());
                 Item::Record(push(&mut spec.registry.records, RecordDef { name: name.clone(), fields: 0 }))
             }
-            "registers" => Item::Registers(push(&mut spec.register_files, RegisterFile { name: name.clone(), first: 0, count: 0 })),
+            "registers" => {
+                Item::Registers(push(&mut spec.register_files, RegisterFile { name: name.clone(), first: 0, count: 0 }))
+            }
             _ => return Ok(()),
         };
         self.items.insert(name.clone(), item).map_or(Ok(()), |_| Err(taken()))
@@ -128,7 +147,8 @@ pub(super) fn item_starts<'a>(tokens: &'a [Token]) -> impl Iterator<Item = (usiz
             ")" | "]" | "}" => depth = depth.saturating_sub(1),
             _ => {}
         }
-        let starts = matches!(window[0].text, ";" | "{" | "}") && window[1].kind == Kind::Word && window[2].kind == Kind::Word;
+        let starts =
+            matches!(window[0].text, ";" | "{" | "}") && window[1].kind == Kind::Word && window[2].kind == Kind::Word;
         starts.then_some((at + 1, depth))
     })
 }

@@ -42,7 +42,13 @@ pub(super) struct Deferred {
 }
 
 impl<'a, 's> Parser<'a, 's> {
-    pub fn new(spec: &'a mut Spec, names: &'a Names, deferred: &'a mut Deferred, dialect: &'a str, tokens: Vec<Token<'s>>) -> Self {
+    pub fn new(
+        spec: &'a mut Spec,
+        names: &'a Names,
+        deferred: &'a mut Deferred,
+        dialect: &'a str,
+        tokens: Vec<Token<'s>>,
+    ) -> Self {
         let (locals, assigned) = (Vec::new(), Vec::new());
         Self { spec, names, deferred, dialect, tokens, at: 0, locals, slots: 0, assigned, in_format: false, depth: 0 }
     }

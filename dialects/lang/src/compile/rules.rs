@@ -28,7 +28,8 @@ impl Parser<'_, '_> {
         }
         let result = self.body()?;
         let (span, name, dialect) = (name.span, name.text.to_owned(), self.dialect.to_owned());
-        let rule = Rule { name, dialect, kind, root, patterns, bindings, guard, relaxes: Relaxations::NONE, result, span };
+        let rule =
+            Rule { name, dialect, kind, root, patterns, bindings, guard, relaxes: Relaxations::NONE, result, span };
         self.deferred.rules.push((rule, relaxed));
         self.expect(";")
     }
@@ -67,7 +68,9 @@ impl Parser<'_, '_> {
             "_" => Ok(Pattern::Any),
             "(" => self.pattern(0).and_then(|inner| self.expect(")").map(|()| inner)),
             "[" => self.separated("]", |parser| parser.pattern(0)).map(Pattern::List),
-            "!" => self.deeper(Self::simple_pattern).and_then(|inner| self.primitive_pattern(Primitive::Not, vec![inner])),
+            "!" => {
+                self.deeper(Self::simple_pattern).and_then(|inner| self.primitive_pattern(Primitive::Not, vec![inner]))
+            }
             "-" => match self.deeper(Self::simple_pattern)? {
                 Pattern::Literal(Term::Int(value)) => Ok(Pattern::Literal(Term::Int(value.wrapping_neg()))),
                 Pattern::Literal(Term::Float(value)) => Ok(Pattern::Literal(Term::Float(-value))),
@@ -93,7 +96,10 @@ impl Parser<'_, '_> {
     fn variable(&mut self, constant: bool) -> Parsed<Pattern> {
         let name = self.word()?;
         if matches!(self.names.visible(self.dialect, name.text), Some(Item::Const(_))) {
-            return Err(Fault::new("this would hide a `const`; bind another name and compare it after `when`", name.span));
+            return Err(Fault::new(
+                "this would hide a `const`; bind another name and compare it after `when`",
+                name.span,
+            ));
         }
         let slot = self.local(name.text).filter(|_| name.text != "_").unwrap_or_else(|| self.bind(name.text, false));
         let constraint = self.eat(":").then(|| self.constraint(&[])).transpose()?;

@@ -8,7 +8,8 @@ impl<'a> Evaluator<'a> {
     pub(super) fn builtin(&mut self, builtin: Builtin, arguments: &[Term]) -> Evaluated {
         let argument = |index: usize| arguments.get(index).ok_or_else(|| EvalError::new("an argument is missing"));
         let ty = || type_of(argument(0)?);
-        let byte = |index| u8::try_from(integer(argument(index)?)?).map_err(|_| EvalError::new("this size must be below 256"));
+        let byte =
+            |index| u8::try_from(integer(argument(index)?)?).map_err(|_| EvalError::new("this size must be below 256"));
         let matrix = || match ty()?.shape() {
             Shape::Matrix { rows, columns, role } => Ok((rows, columns, role)),
             _ => Err(EvalError::expected("a matrix", argument(0)?)),
@@ -27,7 +28,9 @@ impl<'a> Evaluator<'a> {
             },
             Builtin::Element => Term::Type(ty()?.element()),
             Builtin::IsFloat => ty()?.scalar().is_float().into(),
-            Builtin::Uint => Term::Type(Type::uint(byte(0)?.into()).ok_or_else(|| EvalError::new("no integer type has this width"))?),
+            Builtin::Uint => {
+                Term::Type(Type::uint(byte(0)?.into()).ok_or_else(|| EvalError::new("no integer type has this width"))?)
+            }
             Builtin::Vector => Term::Type(Type::vector(ty()?.scalar(), byte(1)?)),
             Builtin::Pointer => {
                 let shape = Shape::Pointer { count: ty()?.count() as u8, storage: integer(argument(1)?)? as u16 };
@@ -51,7 +54,13 @@ impl<'a> Evaluator<'a> {
             Builtin::Role => self.spec.registry.symbol_named(matrix()?.2.name()).map_or(Term::Unit, Term::Symbol),
             Builtin::IsConst => Term::Bool(!matches!(argument(0)?, Term::Value(..))),
             Builtin::Number => Term::Int(match argument(0)? {
-                Term::Symbol(symbol) => self.spec.registry.member(*symbol).ok_or_else(|| EvalError::new("a literal symbol has no number"))?.number,
+                Term::Symbol(symbol) => {
+                    self.spec
+                        .registry
+                        .member(*symbol)
+                        .ok_or_else(|| EvalError::new("a literal symbol has no number"))?
+                        .number
+                }
                 other => other.bits().map_or_else(|| integer(other), |bits| Ok(bits as i64))?,
             }),
             Builtin::KnownZeros => fact(|facts| facts.zeros)?,
@@ -62,7 +71,9 @@ impl<'a> Evaluator<'a> {
             Builtin::Address => self.address.into(),
             Builtin::Hex => Term::Text(match *argument(0)? {
                 Term::Const(_, bits) => format!("{bits:#x}").into(),
-                ref other => integer(other).map(|value| format!("{}{:#x}", if value < 0 { "-" } else { "" }, value.unsigned_abs()))?.into(),
+                ref other => integer(other)
+                    .map(|value| format!("{}{:#x}", if value < 0 { "-" } else { "" }, value.unsigned_abs()))?
+                    .into(),
             }),
             Builtin::Decimal => Term::Text(general(float(argument(0)?)?, byte(1)?.into()).into()),
             Builtin::Scientific => Term::Text(scientific(float(argument(0)?)?, byte(1)?.into()).into()),
@@ -94,10 +105,13 @@ impl<'a> Evaluator<'a> {
             Term::Float(value) => text.push_str(&value.to_string()),
             Term::Const(_, bits) => text.push_str(&bits.to_string()),
             Term::Type(ty) => text.push_str(&ty.to_string()),
-            Term::Symbol(symbol) => text.push_str(registry.member(*symbol).map_or(registry.symbol_name(*symbol), |member| &member.text)),
+            Term::Symbol(symbol) => {
+                text.push_str(registry.member(*symbol).map_or(registry.symbol_name(*symbol), |member| &member.text))
+            }
             Term::List(items) => items.iter().try_for_each(|item| self.write_text(item, text))?,
             Term::Record(..) => {
-                let method = registry.symbol_named("text").ok_or_else(|| EvalError::new("no operand has a `text` method"))?;
+                let method =
+                    registry.symbol_named("text").ok_or_else(|| EvalError::new("no operand has a `text` method"))?;
                 self.stack.push(term.clone());
                 let result = self.call_method(method.name, None, self.stack.len() - 1)?;
                 self.write_text(&result, text)?;
@@ -131,12 +145,15 @@ fn digits_and_exponent(value: f64, decimals: usize) -> Option<(String, i32)> {
 
 /// C's `%.*e`.
 fn scientific(value: f64, decimals: usize) -> String {
-    digits_and_exponent(value, decimals).map_or_else(|| value.to_string(), |(digits, exponent)| format!("{digits}e{exponent:+03}"))
+    digits_and_exponent(value, decimals)
+        .map_or_else(|| value.to_string(), |(digits, exponent)| format!("{digits}e{exponent:+03}"))
 }
 
 /// C's `%.*g`.
 fn general(value: f64, precision: usize) -> String {
-    let trimmed = |digits: &str| if digits.contains('.') { digits.trim_end_matches('0').trim_end_matches('.') } else { digits }.to_owned();
+    let trimmed = |digits: &str| {
+        if digits.contains('.') { digits.trim_end_matches('0').trim_end_matches('.') } else { digits }.to_owned()
+    };
     let decimals = precision.saturating_sub(1);
     match digits_and_exponent(value, decimals) {
         Some((_, exponent)) if (-4..=decimals as i32).contains(&exponent) => {

@@ -68,7 +68,9 @@ impl<'a> Evaluator<'a> {
             }
         }
         let mut text = String::new();
-        let text = self.write_text(&value, &mut text).map_or_else(|_| super::error::describe(&value), |()| format!("`{text}`"));
+        let text = self
+            .write_text(&value, &mut text)
+            .map_or_else(|_| super::error::describe(&value), |()| format!("`{text}`"));
         Err(EvalError::new(format!("no arm matches {text}")).at(subject.span))
     }
 
@@ -77,7 +79,9 @@ impl<'a> Evaluator<'a> {
             (Case::Any, _) => Ok(true),
             (_, Term::Value(..)) => Err(EvalError::expected("something static to match on", value)),
             (Case::Equal(expr), _) => Ok(equal(&self.eval(expr)?, value)),
-            (Case::Within(start, end), _) => Ok((self.eval_integer(start)?..self.eval_integer(end)?).contains(&integer(value)?)),
+            (Case::Within(start, end), _) => {
+                Ok((self.eval_integer(start)?..self.eval_integer(end)?).contains(&integer(value)?))
+            }
             (Case::List(cases), Term::List(items)) if cases.len() == items.len() => {
                 cases.iter().zip(items.iter()).try_fold(true, |all, (case, item)| Ok(all && self.is_case(case, item)?))
             }
@@ -105,7 +109,9 @@ impl<'a> Evaluator<'a> {
     pub(super) fn dynamic_loop(&mut self, binder: &Binder, [first, body]: &'a [Expr; 2]) -> Evaluated {
         let first = self.eval(first)?;
         let several = matches!(first, Term::List(_));
-        let spread = |term: Term| if let Term::List(items) = term { items.iter().cloned().collect() } else { Terms::from_iter([term]) };
+        let spread = |term: Term| {
+            if let Term::List(items) = term { items.iter().cloned().collect() } else { Terms::from_iter([term]) }
+        };
         let gather = |mut terms: Terms| if several { Term::list(terms) } else { terms.remove(0) };
 
         let first = spread(first).iter().map(|term| coerce(term, None)).collect::<Evaluated<Terms>>()?;
@@ -153,7 +159,11 @@ impl<'a> Evaluator<'a> {
             let old = self.read_register(index)?;
             for level in (0..self.conditions.len()).rev() {
                 let (condition, holds) = self.conditions[level].clone();
-                value = if holds { self.merge(&condition, value, old.clone()) } else { self.merge(&condition, old.clone(), value) }?;
+                value = if holds {
+                    self.merge(&condition, value, old.clone())
+                } else {
+                    self.merge(&condition, old.clone(), value)
+                }?;
             }
         }
         self.sink.emit(op, Type::UNIT, index.into(), &[value])

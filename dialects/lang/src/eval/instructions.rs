@@ -39,7 +39,8 @@ impl InstructionBits {
 impl<'a> Evaluator<'a> {
     pub(super) fn instruction_bits(&mut self, index: &'a Expr) -> Evaluated {
         let range = self.eval_range(index)?;
-        let (start, end) = range.map_or_else(|| self.eval_integer(index).map(|bit| (bit, bit.saturating_add(1))), Ok)?;
+        let (start, end) =
+            range.map_or_else(|| self.eval_integer(index).map(|bit| (bit, bit.saturating_add(1))), Ok)?;
         let bits = self.bits.as_mut().ok_or_else(|| EvalError::new("`inst` can be read only while decoding"))?;
         let field = bits.field(start, end)?;
         Ok(if range.is_some() { Term::Int(field) } else { Term::Bool(field != 0) })
@@ -65,7 +66,9 @@ impl<'a> Evaluator<'a> {
             match self.run(&field.decoder, &values) {
                 Ok(value) => values.push(value),
                 // A field of the wrong instruction may well be invalid, and `when` seldom needs it.
-                Err(_) if instruction.when.as_ref().is_some_and(|when| matches!(self.holds(when, &values), Ok(false))) => {
+                Err(_)
+                    if instruction.when.as_ref().is_some_and(|when| matches!(self.holds(when, &values), Ok(false))) =>
+                {
                     return Ok(None);
                 }
                 Err(error) => return Err(error),
@@ -77,7 +80,10 @@ impl<'a> Evaluator<'a> {
             return Ok(None);
         }
         if let Some(bit) = self.bits.take().and_then(|bits| bits.unexplained(size)) {
-            return Err(EvalError::refusal(format!("bit {bit} has no known meaning in {}", self.spec.registry[op].name)));
+            return Err(EvalError::refusal(format!(
+                "bit {bit} has no known meaning in {}",
+                self.spec.registry[op].name
+            )));
         }
         let mut kept = fields(format, instruction).map(Field::is_kept);
         values.retain(|_| kept.next() == Some(true));

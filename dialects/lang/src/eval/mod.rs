@@ -148,7 +148,8 @@ impl<'a> Evaluator<'a> {
             ExprKind::Negate(operand) => self.eval(operand).and_then(|operand| self.negate(operand)),
             ExprKind::Binary(operator, operands) => {
                 let left = self.eval(&operands[0])?;
-                if let (Operator::AndThen, Term::Bool(false)) | (Operator::OrElse, Term::Bool(true)) = (operator, &left) {
+                if let (Operator::AndThen, Term::Bool(false)) | (Operator::OrElse, Term::Bool(true)) = (operator, &left)
+                {
                     return Ok(left);
                 }
                 let right = self.eval(&operands[1])?;
@@ -166,13 +167,19 @@ impl<'a> Evaluator<'a> {
                 self.call_method(*name, *otherwise, base).map_err(|error| error.through(expr.span))
             }
             ExprKind::Block(statements) => statements.iter().try_fold(Term::Unit, |_, statement| self.eval(statement)),
-            ExprKind::Let(binder, value) => self.eval(value).and_then(|value| self.bind(binder, value)).map(|()| Term::Unit),
-            ExprKind::Assign(slot, value) => self.eval(value).map(|value| *self.slot(*slot) = value).map(|()| Term::Unit),
+            ExprKind::Let(binder, value) => {
+                self.eval(value).and_then(|value| self.bind(binder, value)).map(|()| Term::Unit)
+            }
+            ExprKind::Assign(slot, value) => {
+                self.eval(value).map(|value| *self.slot(*slot) = value).map(|()| Term::Unit)
+            }
             ExprKind::If(parts, assigned) => self.conditional(parts, assigned),
             ExprKind::Match(subject, arms) => self.choose(subject, arms),
             ExprKind::For { binder, parts, collects } => self.unroll(binder, parts, *collects),
             ExprKind::Loop(binder, parts) => self.dynamic_loop(binder, parts),
-            ExprKind::ReadRegister(file, index) => self.register(*file, index).and_then(|index| self.read_register(index)),
+            ExprKind::ReadRegister(file, index) => {
+                self.register(*file, index).and_then(|index| self.read_register(index))
+            }
             ExprKind::WriteRegister(file, parts) => {
                 let (index, value) = (self.register(*file, &parts[0])?, self.eval(&parts[1])?);
                 self.write_register(index, value)
@@ -234,7 +241,8 @@ impl<'a> Evaluator<'a> {
             Target::Enum(owner) => {
                 let (number, known) = (integer(&arguments[0])?, &self.spec.registry.enums[owner as usize]);
                 let member = known.members.iter().find(|member| member.number == number);
-                let member = member.ok_or_else(|| EvalError::refusal(format!("{number} is not a known {}", known.name)))?;
+                let member =
+                    member.ok_or_else(|| EvalError::refusal(format!("{number} is not a known {}", known.name)))?;
                 Ok(Term::Symbol(Symbol { name: member.symbol, owner: Some(owner) }))
             }
             Target::Callee(Callee::Function(_)) => unreachable!("handled above"),
@@ -274,7 +282,9 @@ impl<'a> Evaluator<'a> {
 
     fn apply(&mut self, parts: &'a [Expr]) -> Evaluated {
         match (self.eval(&parts[0])?, &parts[1..]) {
-            (Term::Function(callee), arguments) => self.push_all(arguments).and_then(|base| self.call(Target::Callee(callee), base)),
+            (Term::Function(callee), arguments) => {
+                self.push_all(arguments).and_then(|base| self.call(Target::Callee(callee), base))
+            }
             (Term::Type(ty), [argument]) => self.eval(argument).and_then(|value| self.convert(value, ty)),
             (other, _) => Err(EvalError::expected("a function, or a type with one argument", &other)),
         }

@@ -49,7 +49,10 @@ impl<'a> Evaluator<'a> {
             }
             return self.binary(Operator::And, shifted, Term::Int(shift_left(1, end - start).wrapping_sub(1)));
         }
-        (start..end).map(|index| self.element(subject.clone(), Term::Int(index))).collect::<Evaluated<Terms>>().map(Term::list)
+        (start..end)
+            .map(|index| self.element(subject.clone(), Term::Int(index)))
+            .collect::<Evaluated<Terms>>()
+            .map(Term::list)
     }
 
     fn element(&mut self, subject: Term, index: Term) -> Evaluated {
@@ -80,7 +83,9 @@ impl<'a> Evaluator<'a> {
             (_, Some(from)) if from.is_int() && to.is_int() && from.width() < to.width() => Primitive::ZExt,
             (_, Some(from)) if from.is_int() && to.is_int() => Primitive::Trunc,
             (_, Some(from)) if from.is_float() && to.is_float() => Primitive::Convert,
-            (_, Some(from)) => return Err(EvalError::new(format!("{from} does not convert to {to}; `as` keeps the bits"))),
+            (_, Some(from)) => {
+                return Err(EvalError::new(format!("{from} does not convert to {to}; `as` keeps the bits")));
+            }
         };
         self.primitive(primitive, &[value, Term::Type(to)])
     }
@@ -105,7 +110,9 @@ fn shift_left(value: i64, count: i64) -> i64 {
 fn static_binary(operator: Operator, left: &Term, right: &Term) -> Evaluated<Option<Term>> {
     use Operator::*;
     Ok(Some(match (operator, left, right) {
-        (Range, ..) => range(integer(left)?, integer(right)?).map(|(start, end)| Term::list((start..end).map(Term::Int)))?,
+        (Range, ..) => {
+            range(integer(left)?, integer(right)?).map(|(start, end)| Term::list((start..end).map(Term::Int)))?
+        }
         (_, &Term::Int(a), &Term::Int(b)) => return integer_binary(operator, a, b),
         (_, Term::Value(..), _) | (_, _, Term::Value(..)) if operator != In => return Ok(None),
         (As, &Term::Int(bits), &Term::Type(ty)) if ty.is_scalar() => Term::constant(ty, bits as u64),
@@ -118,8 +125,12 @@ fn static_binary(operator: Operator, left: &Term, right: &Term) -> Evaluated<Opt
         (And | AndThen, Term::Bool(a), Term::Bool(b)) => Term::Bool(*a && *b),
         (Or | OrElse, Term::Bool(a), Term::Bool(b)) => Term::Bool(*a || *b),
         // A bound may lie beyond the constant's type, as in `at_most(byte) < 256`.
-        (Lt | Le | Gt | Ge, &Term::Const(ty, a), &Term::Int(b @ 0..)) if ty.is_int() => compare(operator, a.cmp(&(b as u64))),
-        (Lt | Le | Gt | Ge, &Term::Int(a @ 0..), &Term::Const(ty, b)) if ty.is_int() => compare(operator, (a as u64).cmp(&b)),
+        (Lt | Le | Gt | Ge, &Term::Const(ty, a), &Term::Int(b @ 0..)) if ty.is_int() => {
+            compare(operator, a.cmp(&(b as u64)))
+        }
+        (Lt | Le | Gt | Ge, &Term::Int(a @ 0..), &Term::Const(ty, b)) if ty.is_int() => {
+            compare(operator, (a as u64).cmp(&b))
+        }
         (_, &Term::Float(a), &Term::Float(b)) => return Ok(float_binary(operator, a, b)),
         (_, &Term::Float(a), &Term::Int(b)) => return Ok(float_binary(operator, a, b as f64)),
         (_, &Term::Int(a), &Term::Float(b)) => return Ok(float_binary(operator, a as f64, b)),
@@ -142,7 +153,9 @@ fn integer_binary(operator: Operator, a: i64, b: i64) -> Evaluated<Option<Term>>
         Or => a | b,
         Xor => a ^ b,
         Eq | Ne | Lt | Le | Gt | Ge => return Ok(Some(compare(operator, a.cmp(&b)))),
-        As | Concat | Range | In | AndThen | OrElse => return Err(EvalError::new("this operator does not take two integers")),
+        As | Concat | Range | In | AndThen | OrElse => {
+            return Err(EvalError::new("this operator does not take two integers"));
+        }
     })))
 }
 

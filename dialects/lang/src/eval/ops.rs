@@ -21,7 +21,8 @@ impl<'a> Evaluator<'a> {
             match (&param.kind, argument) {
                 (ParamKind::Attribute { kind, shift, default }, _) => {
                     let value = argument.or(default.as_ref()).ok_or_else(missing)?;
-                    let unfit = || EvalError::expected(&format!("a static `{}` that suits `{}`", param.name, def.name), value);
+                    let unfit =
+                        || EvalError::expected(&format!("a static `{}` that suits `{}`", param.name, def.name), value);
                     attributes |= self.spec.registry.attribute_field(*kind, value).ok_or_else(unfit)? << shift;
                 }
                 (ParamKind::Operand(constraint), Some(argument)) => {
@@ -51,7 +52,9 @@ impl<'a> Evaluator<'a> {
         match self.enabled()? {
             Term::Bool(true) => self.sink.emit(op, ty, attributes, operands),
             Term::Bool(false) if ty == Type::UNIT => Ok(Term::Unit),
-            predicate => self.sink.emit(op, ty, attributes, &operands.iter().cloned().chain([predicate]).collect::<Terms>()),
+            predicate => {
+                self.sink.emit(op, ty, attributes, &operands.iter().cloned().chain([predicate]).collect::<Terms>())
+            }
         }
     }
 
@@ -59,16 +62,30 @@ impl<'a> Evaluator<'a> {
         let def = &self.spec.registry[op];
         // These keep conditions static, and spare the ops that generic helpers would leave.
         match (def.primitive, operands) {
-            (Some(Primitive::Select), [Term::Bool(holds), yes, no]) => return Some(if *holds { yes } else { no }.clone()),
-            (Some(Primitive::Bitcast | Primitive::ZExt | Primitive::SExt | Primitive::Trunc), [x]) if x.ty() == Some(ty) => {
+            (Some(Primitive::Select), [Term::Bool(holds), yes, no]) => {
+                return Some(if *holds { yes } else { no }.clone());
+            }
+            (Some(Primitive::Bitcast | Primitive::ZExt | Primitive::SExt | Primitive::Trunc), [x])
+                if x.ty() == Some(ty) =>
+            {
                 return Some(x.clone());
             }
-            (Some(logic @ (Primitive::And | Primitive::Or)), [known @ Term::Bool(value), other] | [other, known @ Term::Bool(value)]) => {
+            (
+                Some(logic @ (Primitive::And | Primitive::Or)),
+                [known @ Term::Bool(value), other] | [other, known @ Term::Bool(value)],
+            ) => {
                 return Some(if *value == (logic == Primitive::And) { other } else { known }.clone());
             }
-            (Some(Primitive::Xor), [Term::Bool(false), other] | [other, Term::Bool(false)]) => return Some(other.clone()),
-            (Some(Primitive::Add | Primitive::Or | Primitive::Xor), [Term::Const(_, 0), other] | [other, Term::Const(_, 0)])
-            | (Some(Primitive::Sub | Primitive::Shl | Primitive::Shr), [other, Term::Const(_, 0)]) => return Some(other.clone()),
+            (Some(Primitive::Xor), [Term::Bool(false), other] | [other, Term::Bool(false)]) => {
+                return Some(other.clone());
+            }
+            (
+                Some(Primitive::Add | Primitive::Or | Primitive::Xor),
+                [Term::Const(_, 0), other] | [other, Term::Const(_, 0)],
+            )
+            | (Some(Primitive::Sub | Primitive::Shl | Primitive::Shr), [other, Term::Const(_, 0)]) => {
+                return Some(other.clone());
+            }
             _ => {}
         }
         if !operands.iter().all(|operand| operand.bits().is_some()) {
@@ -77,7 +94,10 @@ impl<'a> Evaluator<'a> {
         let operand = operands.first()?.ty()?;
         if let Some(primitive) = def.primitive.filter(|primitive| primitive.is_arithmetic()) {
             let bits = std::array::from_fn(|index| operands.get(index).and_then(Term::bits).unwrap_or(0));
-            return Some(Term::constant(ty, Arithmetic::new(primitive, operand, ty, def.attribute_fields(attributes)).evaluate(bits)));
+            return Some(Term::constant(
+                ty,
+                Arithmetic::new(primitive, operand, ty, def.attribute_fields(attributes)).evaluate(bits),
+            ));
         }
         if !self.spec.semantics(op).folds || !ty.is_scalar() {
             return None;
@@ -91,7 +111,8 @@ impl<'a> Evaluator<'a> {
     /// Emits an op's `means` in its place.
     pub fn expand(&mut self, op: OpId, ty: Type, attributes: u64, operands: &[Term]) -> Evaluated {
         let semantics = self.spec.semantics(op);
-        let undefined = || EvalError::new(format!("`{}` has no `means`", self.spec.registry[op].name)).at(semantics.span);
+        let undefined =
+            || EvalError::new(format!("`{}` has no `means`", self.spec.registry[op].name)).at(semantics.span);
         let means = semantics.means.as_ref().ok_or_else(undefined)?;
         let result = self.clause(means, op, attributes, operands)?;
         result_of_type(&result, ty).map_err(|error| error.at(means.span()))
@@ -135,14 +156,20 @@ impl<'a> Evaluator<'a> {
 }
 
 /// Gives literals their types, checks all operands, and gives the result's type.
-fn type_operands(def: &OpDef, params: &[(&Param, Constraint)], operands: &mut Terms, attributes: u64) -> Evaluated<Type> {
+fn type_operands(
+    def: &OpDef,
+    params: &[(&Param, Constraint)],
+    operands: &mut Terms,
+    attributes: u64,
+) -> Evaluated<Type> {
     let mut bindings: Bindings = smallvec::smallvec![None; def.variables.len()];
     for (operand, &(param, constraint)) in operands.iter().zip(params) {
         if let Some(ty) = operand.ty() {
             def.bind(param, constraint, ty, &mut bindings).map_err(EvalError::new)?;
         }
     }
-    for (operand, &(param, constraint)) in operands.iter_mut().zip(params).filter(|(operand, _)| operand.ty().is_none()) {
+    for (operand, &(param, constraint)) in operands.iter_mut().zip(params).filter(|(operand, _)| operand.ty().is_none())
+    {
         let wanted = match constraint {
             Constraint::Exact(ty) => Some(ty),
             Constraint::Variable(index) => bindings[index as usize],
@@ -168,7 +195,11 @@ pub(super) fn coerce(term: &Term, wanted: Option<Type>) -> Evaluated {
         (&Term::Int(value), _) => {
             let ty = wanted.unwrap_or(Type::U32);
             let fits = ty.is_int() && (value as u64 & !ty.mask() == 0 || ty.signed(value as u64) == value);
-            if fits { Ok(Term::constant(ty, value as u64)) } else { Err(EvalError::new(format!("{value} is not a {ty}"))) }
+            if fits {
+                Ok(Term::constant(ty, value as u64))
+            } else {
+                Err(EvalError::new(format!("{value} is not a {ty}")))
+            }
         }
         (&Term::Float(value), _) if wanted.is_none_or(Type::is_float) => float(wanted.unwrap_or(Type::F32), value),
         _ => Err(EvalError::expected(&wanted.map_or("a value".to_owned(), |ty| format!("a {ty} value")), term)),

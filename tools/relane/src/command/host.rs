@@ -1,11 +1,11 @@
 //! The profile and the accuracy that a command translates for.
 
 use super::cli::{Accuracy, HostOptions};
-use relane_passes::Context;
 use crate::files;
 use anyhow::{Context as _, Result, anyhow, ensure};
 use relane_ir::suggestion;
 use relane_lang::{Relaxations, Settings, Spec};
+use relane_passes::Context;
 use relane_specs::Profile;
 use std::path::Path;
 

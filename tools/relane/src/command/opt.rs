@@ -3,11 +3,11 @@
 use super::Report;
 use super::cli::OptOptions;
 use super::host::Host;
-use relane_passes::{PASSES, Pass};
 use crate::files;
 use anyhow::{Context, Result, anyhow};
 use relane_ir::suggestion;
 use relane_lang::{Relaxations, Spec};
+use relane_passes::{PASSES, Pass};
 
 pub fn execute(spec: &Spec, options: &OptOptions) -> Result<Report> {
     let passes: Vec<_> = options.passes.iter().map(|name| pass_named(name)).collect::<Result<_>>()?;

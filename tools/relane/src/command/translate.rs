@@ -3,12 +3,12 @@
 use super::cli::{Stage, Target, TranslateOptions, spelling};
 use super::host::Host;
 use super::input::Input;
-use relane_passes::Context;
 use super::{Report, isolated, print_error};
 use ::relane_spirv::Reflection;
 use anyhow::{Context as _, Result, anyhow, ensure};
 use relane_ir::Module;
 use relane_lang::Spec;
+use relane_passes::Context;
 use std::collections::BTreeSet;
 use std::time::Instant;
 

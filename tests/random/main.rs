@@ -1,0 +1,150 @@
+//! Random programs must give the same results after every pass as they do as machine code.
+//!
+//! `RELANE_SEEDS=1000..2000` tries other seeds. A program that fails is left in a file, for `relane opt --spec`.
+
+mod generate;
+
+use anyhow::{Context as _, Result, ensure};
+use generate::{Features, MAX_THREADS};
+use relane_interp::{Dispatch, Memory};
+use relane_ir::Module;
+use relane_lang::{Relaxations, Settings, Source, Spec};
+use relane_passes::{Context, PASSES};
+use relane_specs::Profile;
+use relane_spirv::Translation;
+use relane_vulkan::Device;
+use std::ops::Range;
+use std::path::Path;
+use std::sync::LazyLock;
+
+const SEEDS: Range<u64> = 0..120;
+/// Each seed takes one.
+const SUBGROUP_SIZES: [u32; 6] = [1, 4, 8, 16, 32, 64];
+const GRID: [u32; 3] = [2, 1, 1];
+const BUFFER_BYTES: usize = (GRID[0] * MAX_THREADS * 4) as usize;
+
+const JUMPS: Features = Features { exits: false, calls: false, collectives: false, barriers: false };
+const EVERYTHING: Features = Features { exits: true, calls: true, collectives: true, barriers: true };
+
+static SPEC: LazyLock<Spec> = LazyLock::new(|| {
+    let toy = Source { name: "toy.rl".to_owned(), text: include_str!("toy.rl").to_owned() };
+    relane_specs::builtin().extend(vec![toy]).unwrap_or_else(|error| panic!("{error}"))
+});
+
+#[test]
+fn jumps() {
+    for_each_program("jumps", JUMPS, check_passes);
+}
+
+#[test]
+fn exits_and_calls() {
+    for_each_program("exits_and_calls", Features { exits: true, calls: true, ..JUMPS }, check_passes);
+}
+
+#[test]
+fn collectives() {
+    for_each_program("collectives", Features { collectives: true, ..JUMPS }, check_passes);
+}
+
+#[test]
+fn barriers() {
+    for_each_program("barriers", Features { barriers: true, exits: true, ..JUMPS }, check_passes);
+}
+
+#[test]
+fn everything() {
+    for_each_program("everything", EVERYTHING, check_passes);
+}
+
+/// On the device that the Vulkan loader offers, with its own subgroups and with none.
+#[test]
+fn on_vulkan() {
+    let device = Device::open(None).expect("`./test` installs a driver");
+    let profiles = [device.probe(None).expect("the device can be probed"), builtin("minimal")];
+    for_each_program("on_vulkan", EVERYTHING, |seed, module, expected| {
+        let host = Host::new(&profiles[usize::from(seed % 4 == 3)])?;
+        let (data, shape) = (&module.kernel.data.clone(), module.kernel.shape.context("there is no launch")?);
+        let Translation { words, reflection } = &relane_spirv::translate(&host.context(), module)?;
+        let buffer = device.upload(&[0; BUFFER_BYTES])?;
+        let arguments = &buffer.address().to_le_bytes();
+        device
+            .prepare(&relane_vulkan::Dispatch { words, reflection, data, shape, grid: GRID, arguments })?
+            .launch(1)?;
+        compare(&buffer.download()?, expected)
+    });
+}
+
+fn seeds() -> Range<u64> {
+    let Ok(range) = std::env::var("RELANE_SEEDS") else { return SEEDS };
+    let bounds = range.split_once("..").and_then(|(start, end)| Some(start.parse().ok()?..end.parse().ok()?));
+    bounds.filter(|bounds| !bounds.is_empty()).expect("RELANE_SEEDS is a range, such as 0..1000")
+}
+
+/// `check` gets the seed, the program, and what the program leaves in its buffer.
+fn for_each_program(name: &str, features: Features, check: impl Fn(u64, Module, &[u8]) -> Result<()>) {
+    let mut failures = Vec::new();
+    for seed in seeds() {
+        let text = generate::program(seed, features);
+        let module = relane_ir::parse(&SPEC.registry, &text).expect("the generator writes valid programs");
+        let expected = interpret(&Settings::new(&SPEC), &module).expect("the generator writes programs that end");
+        assert!(expected.iter().any(|&byte| byte != 0) || features.exits, "seed {seed} records nothing");
+        if let Err(error) = check(seed, module, &expected) {
+            let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}-{seed}.mlir"));
+            std::fs::write(&path, &text).expect("the program can be saved");
+            failures.push((text.lines().count(), format!("{}: {error:#}", path.display())));
+        }
+    }
+    failures.sort();
+    let shortest: Vec<_> = failures.iter().take(5).map(|(_, failure)| failure.as_str()).collect();
+    assert!(failures.is_empty(), "{} programs fail. The shortest:\n{}", failures.len(), shortest.join("\n"));
+}
+
+fn interpret(host: &Settings, module: &Module) -> Result<Vec<u8>> {
+    let mut memory = Memory::default();
+    let buffer = memory.allocate(vec![0; BUFFER_BYTES]);
+    let dispatch = Dispatch { grid: GRID, arguments: &buffer.to_le_bytes() };
+    relane_interp::run_on(&SPEC, host, module, &dispatch, &mut memory)?;
+    Ok(memory.buffer(buffer).to_vec())
+}
+
+fn compare(found: &[u8], expected: &[u8]) -> Result<()> {
+    let words = found.chunks(4).zip(expected.chunks(4)).enumerate();
+    let wrong: Vec<_> = words.filter(|(_, (found, expected))| found != expected).map(|(thread, _)| thread).collect();
+    ensure!(wrong.is_empty(), "{} threads differ, from thread {} on", wrong.len(), wrong[0]);
+    Ok(())
+}
+
+fn check_passes(seed: u64, mut module: Module, expected: &[u8]) -> Result<()> {
+    let size = SUBGROUP_SIZES[seed as usize % SUBGROUP_SIZES.len()];
+    let mut profile = builtin(if size == 1 { "minimal" } else { "portable" });
+    profile.set("subgroup_size", size);
+    let host = Host::new(&profile)?;
+    for pass in PASSES {
+        let mut check = || {
+            (pass.run)(&host.context(), &mut module)?;
+            relane_ir::verify(&SPEC.registry, &module)?;
+            compare(&interpret(&host.settings, &module)?, expected)
+        };
+        check().with_context(|| format!("`{}`, for subgroups of {size}", pass.name))?;
+    }
+    Ok(())
+}
+
+fn builtin(name: &str) -> Profile {
+    Profile::builtin(name).expect("the profile is built in")
+}
+
+struct Host {
+    settings: Settings,
+    costs: Vec<u32>,
+}
+
+impl Host {
+    fn new(profile: &Profile) -> Result<Self> {
+        Ok(Self { settings: profile.settings(&SPEC)?, costs: profile.costs(&SPEC)? })
+    }
+
+    fn context(&self) -> Context<'_> {
+        Context { spec: &SPEC, host: &self.settings, costs: &self.costs, allowed: Relaxations::NONE }
+    }
+}
