@@ -94,6 +94,7 @@ lower any_zero_fmax: fmax(a: f32, b) when sound(a) relaxes f32_denormals, signed
 const PAIR = vector(f16, 2);
 
 fn pair(word) = cast(word, PAIR);
+fn operand_pair(word) = pair(if is_const(word) && !has_no_zero(word) { opaque(word) } else { word });
 fn each_half(function, a, b) = pack(for i in 0..2 { function(a[i], b[i]) });
 
 op pair_add<T: vector>(a: T, b: T) -> T commutative prints "FAdd" needs "NoContraction" means each_half(host_add, a, b);
@@ -108,9 +109,10 @@ fn has_no_zero(word) = number(word) & 0x7fff != 0 && number(word) >> 16 & 0x7fff
 
 lower half: half(word, index) when host.float16 => component(pair(word), index);
 lower pack_halves: pack_halves(low, high) when host.float16 => cast(construct([low, high]), u32);
-lower add_halves: add_halves(a, b) when ieee(f16) => cast(pair_add(pair(a), pair(b)), u32);
-lower mul_halves: mul_halves(a, b) when ieee(f16) => cast(pair_mul(pair(a), pair(b)), u32);
-lower fma_halves: fma_halves(a, b, c) when ieee(f16) && fuses(f16) => cast(pair_fma(pair(a), pair(b), pair(c)), u32);
+lower add_halves: add_halves(a, b) when ieee(f16) => cast(pair_add(pair(a), operand_pair(b)), u32);
+lower mul_halves: mul_halves(a, b) when ieee(f16) => cast(pair_mul(pair(a), operand_pair(b)), u32);
+lower fma_halves: fma_halves(a, b, c) when ieee(f16) && fuses(f16)
+    => cast(pair_fma(pair(a), operand_pair(b), operand_pair(c)), u32);
 lower negate_halves: negate_halves(a) when ieee(f16) relaxes nan_payloads => cast(pair_negate(pair(a)), u32);
 lower min_halves: min_halves(a, const b) when ieee(f16) && has_no_zero(b) => cast(pair_min(pair(a), pair(b)), u32);
 lower max_halves: max_halves(a, const b) when ieee(f16) && has_no_zero(b) => cast(pair_max(pair(a), pair(b)), u32);

@@ -27,6 +27,8 @@ const MODULES: [(&str, &str, bool); 8] = [
     ("minimal", "exact", true),
 ];
 
+type Check = Box<dyn FnOnce(&Binary) -> Result<()> + Send>;
+
 #[derive(Clone)]
 struct Binary {
     code: PathBuf,
@@ -56,7 +58,7 @@ struct Expectation {
 pub fn trials() -> Vec<Trial> {
     let mut trials = Vec::new();
     for binary in binaries() {
-        let mut add = |kind: &str, test: Box<dyn FnOnce(&Binary) -> Result<()> + Send>| {
+        let mut add = |kind: &str, test: Check| {
             let binary = binary.clone();
             trials
                 .push(trial(format!("{kind}::{}::{}", stem(&binary.case), stem(&binary.code)), move || test(&binary)));

@@ -273,7 +273,7 @@ impl<'a> Printer<'a> {
             (Term::Unit, _) => {}
             (Term::List(items), _) => items.iter().try_for_each(|item| self.provide(item, result))?,
             (Term::Text(name), _) if name.starts_with("SPV_") => {
-                drop(self.declarations.extensions.insert(name.to_string()))
+                self.declarations.extensions.insert(name.to_string());
             }
             (Term::Text(name), _) if let Ok(capability) = name.parse() => self.declarations.require(capability, None),
             (Term::Text(name), Some(result)) if let Ok(decoration) = name.parse() => {

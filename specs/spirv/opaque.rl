@@ -1,0 +1,19 @@
+// Drivers fold some float expressions although the module forbids it. These rules keep such expressions from them.
+dialect spv;
+
+/// `x`, mixed with a zero that no compiler can know: the low bit of an aligned address.
+fn opaque(x) {
+    let unknown_zero = bit_and(pushed_word(kernel.data_address_offset), 1);
+    bit_xor(bits(x), uint(width(x))(unknown_zero)) as type_of(x)
+}
+
+/// NVIDIA's takes a conversion down and back up for nothing at all.
+simplify hide_rounding: float_resize(float_resize(x, narrow), t)
+    when width(narrow) < width(t) && width(narrow) < width(x)
+    => float_resize(opaque(float_resize(x, narrow)), t);
+
+// lavapipe 22.3 drops a zero from a sum, and takes a product with one for zero.
+simplify hide_added_zero: float_add(x, const c) when number(bits(c)) == 0 => float_add(x, opaque(c));
+simplify hide_zero_factor: float_mul(x, const c) when !is_number(c) => float_mul(x, opaque(c));
+simplify hide_zero_addend: float_fma(a, b, const c) when number(bits(c)) == 0 => float_fma(a, b, opaque(c));
+simplify hide_fused_zero: float_fma(a, const b, c) when !is_number(b) => float_fma(a, opaque(b), c);

@@ -1,0 +1,58 @@
+//! The spec language: what expressions give, and how faults are reported.
+
+use relane_ir::Term;
+use relane_lang::{Settings, Source, Spec};
+
+fn compile(text: &str) -> Result<Spec, String> {
+    let source = Source { name: "test.rl".to_owned(), text: format!("dialect test;\n{text}") };
+    relane_specs::builtin().extend(vec![source]).map_err(|error| error.to_string())
+}
+
+#[test]
+fn static_expressions_have_their_values() {
+    let cases = [
+        ("1 + 2 * 3 << 1", "14"),
+        ("6 & 3 == 2", "true"),
+        ("0xabcd[4..12]", "188"),
+        ("for i in 1..4 { i * i }", "149"),
+        ("[1, 2] ++ [3]", "123"),
+        ("3 in [1, 2]", "false"),
+        ("match (.down, 5) { (.up, _) => 1, (_, 0..5) => 2, (.down | .nearest, _) => 3 }", "3"),
+        ("{ let mut x = 1; let (a, b) = (2, 3); if a < b { x = a * b; } x }", "6"),
+        ("u32(1) - 2", "4294967295"),
+        ("u8(0x80) >> 8", "0"),
+        ("hex(bits(fadd(f32(1.5), 1.0)))", "0x40200000"),
+        ("scaled(4)", "8"),
+        ("\"{true:.FTZ}{false:.SAT}{{\"", ".FTZ{"),
+        ("pair(3, 4).sum()", "7"),
+        ("Mode(5)", ".B"),
+    ];
+    let helpers =
+        "fn scaled(x, by = 2) = x * by; operand pair(a, b) { fn sum() = a + b; } enum Mode { a, b = 5 \".B\" }";
+    let settings =
+        cases.iter().enumerate().map(|(index, (text, _))| format!("setting kernel.case{index} = \"{{ {text} }}\";"));
+    let spec =
+        compile(&format!("{helpers}\n{}", settings.collect::<String>())).unwrap_or_else(|error| panic!("{error}"));
+    for (index, (text, wanted)) in cases.into_iter().enumerate() {
+        let found = Settings::new(&spec).get(&spec, &format!("kernel.case{index}")).cloned();
+        assert_eq!(found, Some(Term::Text(wanted.into())), "{text}");
+    }
+}
+
+#[test]
+fn a_fault_is_shown_with_its_place() {
+    let faults = [
+        "fn f(x) = umn(x, 1);",
+        "fn f(x) = fadd(x);",
+        "fn f(x) = fadd(x, x, .nerest);",
+        "fn f(x) { x = 1; }",
+        "fn f() = host.flaot64;",
+        "fn f() = (1 + ;",
+        "op f(x: u32) -> u32;",
+        "simplify r: x + 1 relaxes nan_payload => x;",
+        "fn half_of(x) = x + f32(1.0);\nconst C = half_of(u32(1));",
+        "fn f() = f();\nconst C = f();",
+    ];
+    let messages = faults.map(|text| compile(text).expect_err(text));
+    insta::assert_snapshot!(messages.join("\n\n"));
+}
