@@ -5,6 +5,8 @@ dialect gpu;
 setting kernel.architecture = 0;
 /// The lanes in a wave: the guest's before lanes are mapped, the host's after.
 setting kernel.wave_size = 32;
+/// Every lane of a wave runs, with a thread or without, and all of them take the same jumps.
+setting kernel.lockstep = false;
 /// The guest's workgroup size on each axis, or an empty list if no launch says.
 setting kernel.block = [];
 /// At least the number of threads in a workgroup; after lanes are mapped, of the host's invocations.

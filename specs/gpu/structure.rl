@@ -58,10 +58,14 @@ op jump_to(target: u32) primitive control;
 op call(const target: u32) primitive control;
 /// Calls one of the functions whose address the program takes.
 op call_to(target: u32) primitive control;
+/// A return, unless the target is found to be a constant other than the return address.
 op return_to(target: u32) primitive control;
 op exit() primitive control;
 /// An error in the interpreter. A host cannot stop a launch, so there the lane exits.
 op trap() primitive control;
+
+/// What `mode()` gives from the next instruction on. Code is copied for each mode that it can run in.
+op switch_mode(mode: u32) primitive writes;
 
 /// Waits until every live lane of the mask waits too. Structuring puts the lanes together here.
 op converge(lanes: u32) primitive writes;

@@ -1,7 +1,7 @@
 //! From machine code to instructions.
 
 use crate::{Flow, GuestError, Place, Program};
-use relane_ir::{Function, Instruction, Module, Op, OpId, Term};
+use relane_ir::{Function, Instruction, Module, Op, OpId};
 use relane_lang::{Architecture, EvalError, Evaluator, Guest, InstructionBits, NoValues, Settings, Spec};
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -16,30 +16,30 @@ struct Decoder<'a> {
 
 struct Decoded {
     op: OpId,
-    size: u32,
-    fields: Vec<Term>,
+    instruction: Instruction,
 }
 
 /// The instructions that can be reached from the kernel's entry, in the order of their addresses.
 pub fn decode(spec: &Spec, program: &Program) -> Result<Module, GuestError> {
     let decoder = Decoder::new(spec, program)?;
     let mut found = BTreeMap::new();
-    let mut pending = vec![0];
+    let mut pending = vec![program.kernel.entry];
     while let Some(address) = pending.pop() {
         if found.contains_key(&address) {
             continue;
         }
         let decoded = decoder.at(address)?;
-        let flow = Flow::of(spec, &decoder.settings, decoded.op, &decoded.fields, address);
-        let flow = flow.map_err(|error| decoder.error(address, decoded.size, &error))?;
-        pending.extend(flow.successors(&program.kernel, address, address + decoded.size));
+        let Instruction { size, ref fields } = decoded.instruction;
+        let flow = Flow::of(spec, &decoder.settings, decoded.op, fields, address);
+        let flow = flow.map_err(|error| decoder.error(address, size, &error))?;
+        pending.extend(flow.successors(&program.kernel, address, address + size));
         found.insert(address, decoded);
     }
 
     let mut function = Function::default();
-    for (address, Decoded { op, size, fields }) in found {
+    for (address, Decoded { op, instruction }) in found {
         function.append(function.body, Op::new(op, function.instructions.len() as u64, &[], address));
-        function.instructions.push(Instruction { size, fields: fields.into() });
+        function.instructions.push(instruction);
     }
     function.code = program.code.as_slice().into();
     Ok(Module { kernel: program.kernel.clone(), function })
@@ -49,14 +49,14 @@ pub fn decode(spec: &Spec, program: &Program) -> Result<Module, GuestError> {
 pub fn disassemble(spec: &Spec, program: &Program) -> Result<String, GuestError> {
     let decoder = Decoder::new(spec, program)?;
     let mut listing = String::new();
-    let mut address = 0;
-    while (address as usize) < program.own_bytes {
-        let Decoded { op, size, fields } = decoder.at(address)?;
+    let (entry, mut address) = (program.kernel.entry, program.kernel.entry);
+    while ((address - entry) as usize) < program.own_bytes {
+        let Decoded { op, instruction: Instruction { size, fields } } = decoder.at(address)?;
         let mut sink = NoValues;
         let mut evaluator = Evaluator::new(spec, &decoder.settings, &mut sink);
         evaluator.address = address;
         let text = evaluator.syntax(op, &fields).map_err(|error| decoder.error(address, size, &error))?;
-        writeln!(listing, "{address:04x}: {text}").expect("a string grows");
+        writeln!(listing, "{:04x}: {text}", address - entry).expect("a string grows");
         address += size;
     }
     Ok(listing)
@@ -89,7 +89,10 @@ impl<'a> Decoder<'a> {
         let mut first_error = None;
         for &op in self.architecture.opcodes.get(&opcode).into_iter().flatten() {
             match evaluator.decode(op, bits, size) {
-                Ok(Some(fields)) => return Ok(Decoded { op, size, fields }),
+                Ok(Some(instruction)) if instruction.size as usize > code.len() => {
+                    return Err(GuestError::PastEnd { address });
+                }
+                Ok(Some(instruction)) => return Ok(Decoded { op, instruction }),
                 Ok(None) => {}
                 Err(error) => drop(first_error.get_or_insert(error)),
             }

@@ -11,8 +11,9 @@ pub enum Transfer {
     /// To one of the instruction's indirect targets.
     JumpIndirect,
     Call(u32),
-    /// To one of the functions whose address is taken.
+    /// To one of those, or without any to one of the functions whose address is taken.
     CallIndirect,
+    /// A jump instead, if the instruction has indirect targets.
     Return,
     Exit,
 }
@@ -45,11 +46,12 @@ impl Transfer {
 
     /// Where the transfer at `address` may lead, returns aside.
     pub fn targets<'a>(&'a self, kernel: &'a Kernel, address: u32) -> &'a [u32] {
+        let listed = kernel.indirect_targets.get(&address);
         match self {
             Self::Jump(target) | Self::Call(target) => std::slice::from_ref(target),
-            Self::JumpIndirect => kernel.indirect_targets.get(&address).map_or(&[], Vec::as_slice),
-            Self::CallIndirect => &kernel.address_taken,
-            Self::Return | Self::Exit => &[],
+            Self::JumpIndirect | Self::Return => listed.map_or(&[], Vec::as_slice),
+            Self::CallIndirect => listed.unwrap_or(&kernel.address_taken),
+            Self::Exit => &[],
         }
     }
 

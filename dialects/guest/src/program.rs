@@ -2,12 +2,12 @@
 
 use relane_ir::Kernel;
 
-/// A kernel with the functions that it may call, relocated. Its entry is at address 0.
+/// A kernel with the functions that it may call, relocated.
 #[derive(Clone, Debug, Default)]
 pub struct Program {
     pub kernel: Kernel,
     /// An address is an offset in these bytes.
     pub code: Vec<u8>,
-    /// How much of `code` is the kernel's own section, which is what a disassembly shows.
+    /// How much of `code`, from the entry on, is the kernel's own, which is what a disassembly shows.
     pub own_bytes: usize,
 }

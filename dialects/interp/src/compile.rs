@@ -2,7 +2,7 @@
 
 use crate::RunError;
 use crate::step::{Access, AccessKind, Action, Code, Leave, Slot, Slots, Step};
-use relane_ir::{Arithmetic, Function, Module, Op, OpId, Primitive, RegionRef, Term, Traits, Type, Value};
+use relane_ir::{Arithmetic, Function, Kernel, Module, Op, OpId, Primitive, RegionRef, Term, Traits, Type, Value};
 use relane_lang::{EvalError, Evaluator, Settings, Sink, Spec, Terms};
 use relane_specs::gpu::{self, Space, Update};
 use rustc_hash::FxHashMap;
@@ -22,6 +22,12 @@ struct Compiler<'a> {
     loops: Vec<(usize, Terms)>,
     address: u32,
     instruction_start: usize,
+    /// Machine code is compiled once for each mode that it may run in. These are the current one, and all so far.
+    mode: u32,
+    modes: Vec<u32>,
+    /// The slot of the mode that the current instruction switches to.
+    next_mode: Option<Slot>,
+    kernel: &'a Kernel,
     /// How many `means` are being expanded, one within another.
     depth: u32,
 }
@@ -42,16 +48,56 @@ pub(crate) fn compile(spec: &Spec, settings: &Settings, module: &Module) -> Resu
         loops,
         address: 0,
         instruction_start: 0,
+        mode: module.kernel.mode,
+        modes: vec![module.kernel.mode],
+        next_mode: None,
+        kernel: &module.kernel,
         depth: 0,
     };
-    let function = &module.function;
-    let compiled = compiler.region(function, function.body, &mut vec![Term::Unit; function.value_count()]);
+    let compiled = compiler.function(&module.function);
     compiled.map_err(|error| RunError::Op { address: compiler.address, cause: error.render(spec) })?;
     compiler.push(Action::Leave(Leave::Exit), None);
     Ok(compiler.code)
 }
 
 impl Compiler<'_> {
+    fn function(&mut self, function: &Function) -> Result<(), EvalError> {
+        let (spec, settings, kernel) = (self.spec, self.settings, self.kernel);
+        if !function.instructions.is_empty() {
+            spec.entry(&kernel.architecture)
+                .map(|entry| Evaluator::new(spec, settings, self).run(entry, &[]))
+                .transpose()?;
+            let jump = self.jump(kernel.entry);
+            self.push(jump, None);
+        }
+        let mut compiled = 0;
+        while let Some(&mode) = self.modes.get(compiled) {
+            (self.mode, compiled) = (mode, compiled + 1);
+            self.region(function, function.body, &mut vec![Term::Unit; function.value_count()])?;
+        }
+        Ok(())
+    }
+
+    fn jump(&mut self, address: u32) -> Action {
+        let target = self.constant(address.into());
+        self.jump_to(target)
+    }
+
+    fn jump_to(&mut self, target: Slot) -> Action {
+        let mode = self.next_mode.take().unwrap_or_else(|| self.constant(self.mode.into()));
+        Action::Leave(Leave::Jump { target, mode })
+    }
+
+    fn switch_mode(&mut self, mode: &Term) {
+        let listed = self.kernel.indirect_targets.get(&self.address).cloned().unwrap_or_default();
+        for possible in mode.bits().map_or(listed, |known| vec![known as u32]) {
+            if !self.modes.contains(&possible) {
+                self.modes.push(possible);
+            }
+        }
+        self.next_mode = Some(self.slot(mode));
+    }
+
     /// Gives what the region yields. `terms` has what each of the function's values became.
     fn region(&mut self, function: &Function, region: RegionRef, terms: &mut [Term]) -> Result<Terms, EvalError> {
         let ops = &function[region].ops;
@@ -84,21 +130,21 @@ impl Compiler<'_> {
     fn instruction(&mut self, function: &Function, op: &Op, next: Option<u32>) {
         let instruction = &function.instructions[op.attributes as usize];
         self.instruction_start = self.code.steps.len();
-        self.code.entries.insert(op.address, self.instruction_start);
+        self.code.entries.insert((op.address, self.mode), self.instruction_start);
         self.values.clear();
         self.temporaries.1 = 0;
-        let (spec, settings) = (self.spec, self.settings);
+        let (spec, settings, mode) = (self.spec, self.settings, self.mode);
         let mut evaluator = Evaluator::new(spec, settings, self);
-        evaluator.address = op.address;
+        (evaluator.address, evaluator.mode) = (op.address, mode);
         if let Err(error) = evaluator.expand_instruction(op.id, &instruction.fields) {
             self.code.steps.truncate(self.instruction_start);
             self.loops.clear();
             self.push(Action::Leave(Leave::Fault(error.render(spec))), None);
         }
         let end = op.address.wrapping_add(instruction.size);
-        if next != Some(end) {
-            let end = self.constant(end.into());
-            self.push(Action::Leave(Leave::Jump(end)), None);
+        if next != Some(end) || self.next_mode.is_some() {
+            let jump = self.jump(end);
+            self.push(jump, None);
         }
     }
 
@@ -199,6 +245,7 @@ impl Compiler<'_> {
             Primitive::Pack | Primitive::MatrixOf | Primitive::PointerTo | Primitive::AddressOf => {
                 Ok(operands.concat().into())
             }
+            Primitive::HostAddress | Primitive::Resolved | Primitive::Specialised => Ok(operands[0].clone()),
             Primitive::Extract | Primitive::MatrixElement => {
                 let element = operands[0].get(attributes as usize).map(|&slot| smallvec![slot]);
                 element.ok_or_else(|| EvalError::new(format!("a lane has no element {attributes} of this")))
@@ -252,8 +299,12 @@ impl Compiler<'_> {
             Primitive::Ballot => Action::Ballot { condition: operand(0), word: attributes as u32, result },
             Primitive::Shuffle => Action::Shuffle { value: operand(0), lane: operand(1), result },
             Primitive::Diverged => Action::Diverged { lanes: operand(0), result },
-            Primitive::Jump | Primitive::Call => Action::Leave(Leave::Jump(self.constant(attributes))),
-            Primitive::JumpTo | Primitive::CallTo | Primitive::ReturnTo => Action::Leave(Leave::Jump(operand(0))),
+            Primitive::Jump | Primitive::Call => self.jump(attributes as u32),
+            Primitive::JumpTo | Primitive::CallTo | Primitive::ReturnTo => self.jump_to(operand(0)),
+            Primitive::SwitchMode => {
+                self.switch_mode(&operands[0]);
+                return Ok(results);
+            }
             Primitive::Converge => Action::Leave(Leave::Converge { lanes: operand(0), retry: self.instruction_start }),
             Primitive::Barrier => Action::Leave(Leave::Barrier),
             Primitive::Exit => Action::Leave(Leave::Exit),

@@ -15,8 +15,8 @@ pub(crate) struct Code {
     pub slots: u32,
     /// The slots that have a value at entry: constants and registers.
     pub initial: Vec<(Slot, u64)>,
-    /// The first step of the instruction at each address. Only machine code has any.
-    pub entries: FxHashMap<u32, usize>,
+    /// The first step of the instruction at each address, in each mode. Only machine code has any.
+    pub entries: FxHashMap<(u32, u32), usize>,
     pub scratch_bytes_per_wave: Option<u32>,
 }
 
@@ -73,8 +73,11 @@ pub(crate) enum Action {
 /// A step after which its lanes do not simply run the next.
 pub(crate) enum Leave {
     Goto(usize),
-    /// To the instruction at the address in this slot.
-    Jump(Slot),
+    /// To the instruction at an address.
+    Jump {
+        target: Slot,
+        mode: Slot,
+    },
     /// `retry` is the start of the instruction: other lanes may change the mask while these wait.
     Converge {
         lanes: Slot,

@@ -230,12 +230,12 @@ impl<'a> Wave<'a> {
     fn leave(&mut self, leave: &Leave, lanes: Lanes) -> Result<(), (usize, String)> {
         match *leave {
             Leave::Goto(step) => each(lanes).for_each(|lane| self.lanes[lane].next = step),
-            Leave::Jump(target) => {
+            Leave::Jump { target, mode } => {
                 for lane in each(lanes) {
-                    let address = self.registers.get(target, lane) as u32;
+                    let [address, mode] = [target, mode].map(|slot| self.registers.get(slot, lane) as u32);
                     let astray =
                         || (lane, format!("control reaches {address:#06x}, which is not known to be an instruction"));
-                    self.lanes[lane].next = *self.code.entries.get(&address).ok_or_else(astray)?;
+                    self.lanes[lane].next = *self.code.entries.get(&(address, mode)).ok_or_else(astray)?;
                 }
             }
             Leave::Converge { lanes: mask, retry } => {

@@ -11,6 +11,11 @@ pub struct Kernel {
     pub architecture: String,
     /// The lanes in a wave: the guest's, or the host's once lanes are mapped.
     pub wave_size: u32,
+    /// Every lane of a wave runs, with a thread or without, and all of them take the same jumps.
+    pub lockstep: bool,
+    /// The address of the first instruction, and what `mode()` gives there.
+    pub entry: u32,
+    pub mode: u32,
     pub parameters: Vec<Parameter>,
     /// Shared memory that the binary declares. A launch's own follows it.
     pub shared_bytes: u32,
@@ -25,7 +30,7 @@ pub struct Kernel {
     pub functions: Vec<u32>,
     /// The functions whose address the program takes: where an indirect call may go.
     pub address_taken: Vec<u32>,
-    /// Where the indirect jump at each address may go.
+    /// Where the indirect jump or call at each address may go, or the modes that a switch there may choose.
     pub indirect_targets: BTreeMap<u32, Vec<u32>>,
     /// Values for the guest's own `kernel.*` settings, by the name after the dot.
     pub properties: BTreeMap<String, Term>,
@@ -76,9 +81,12 @@ impl Kernel {
         end.unwrap_or(0).saturating_add(3) & !3
     }
 
-    /// The guest threads in a workgroup, or a bound on them if no launch is known.
+    /// The guest lanes that run in a workgroup, or a bound on them if no launch is known.
     pub fn most_threads(&self) -> u32 {
-        self.shape.map_or(self.max_threads.unwrap_or(MAX_THREADS).min(MAX_THREADS), |shape| shape.threads())
+        let bound = self.max_threads.unwrap_or(MAX_THREADS).min(MAX_THREADS);
+        let threads = self.shape.map_or(bound, |shape| shape.threads());
+        let unit = if self.lockstep { self.wave_size.max(1) } else { 1 };
+        threads.checked_next_multiple_of(unit).unwrap_or(threads)
     }
 
     /// As `most_threads`, but counting the host's invocations once lanes are mapped.

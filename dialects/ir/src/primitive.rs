@@ -25,7 +25,7 @@ primitives! {
     Branch "branch" Repeat "repeat" Yield "yield"
     ReadRegister "read_register" WriteRegister "write_register"
     Jump "jump" JumpTo "jump_to" Call "call" CallTo "call_to" ReturnTo "return_to" Exit "exit" Trap "trap"
-    Converge "converge" Diverged "diverged"
+    Converge "converge" Diverged "diverged" SwitchMode "switch_mode"
 
     Add "add" Sub "sub" Mul "mul" UDiv "udiv" URem "urem" And "and" Or "or" Xor "xor" Not "not"
     Shl "shl" Shr "shr" Sar "sar" Eq "eq" ULt "ult" SLt "slt" ZExt "zext" SExt "sext" Trunc "trunc"
@@ -39,6 +39,7 @@ primitives! {
     Load "load" Store "store" Atomic "atomic" CompareSwap "compare_swap"
     Fence "fence" Barrier "barrier" WaveBarrier "wave_barrier"
     Scratch "scratch" Argument "argument" DataAddress "data_address"
+    HostAddress "host_address" Resolved "resolved" Specialised "specialised"
 
     FlatThreadId "flat_thread_id" LaneId "lane_id" WaveId "wave_id" GroupId "group_id"
     GridSize "grid_size" BlockSize "block_size" SharedSize "shared_size"

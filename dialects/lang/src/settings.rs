@@ -49,6 +49,7 @@ impl Settings {
             *value = match name {
                 "architecture" => Term::Int(architecture),
                 "wave_size" => kernel.wave_size.into(),
+                "lockstep" => kernel.lockstep.into(),
                 "block" => Term::list(kernel.shape.iter().flat_map(|shape| shape.block).map(Term::from)),
                 "most_threads" => kernel.most_invocations().into(),
                 "shared_bytes" => kernel.shared_bytes.into(),

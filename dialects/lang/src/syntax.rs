@@ -56,8 +56,8 @@ pub(crate) enum ExprKind {
     Loop(Binder, Box<[Expr; 2]>),
     ReadRegister(u16, Box<Expr>),
     WriteRegister(u16, Box<[Expr; 2]>),
-    /// In a format: the instruction's own syntax or meaning.
-    Inner,
+    /// In a format: the instruction's own syntax or meaning, with the list of its inputs if it takes any.
+    Inner(Option<Box<Expr>>),
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -144,7 +144,7 @@ builtins! {
     Matrix "matrix" 4 Rows "rows" 1 Columns "columns" 1 Role "role" 1
     IsConst "is_const" 1 Number "number" 1
     KnownZeros "known_zeros" 1 KnownOnes "known_ones" 1 AtLeast "at_least" 1 AtMost "at_most" 1
-    Enabled "enabled" 0 Address "address" 0
+    Enabled "enabled" 0 Address "address" 0 Mode "mode" 0 Mnemonic "mnemonic" 0
     Hex "hex" 1 Decimal "decimal" 2 Scientific "scientific" 2 Fail "fail" 1
 }
 
@@ -205,7 +205,8 @@ impl Expr {
     pub fn children(&self) -> Vec<&Expr> {
         use ExprKind::*;
         match &self.kind {
-            Literal(_) | Local(_) | Const(_) | Setting(_) | Inner => Vec::new(),
+            Literal(_) | Local(_) | Const(_) | Setting(_) => Vec::new(),
+            Inner(inputs) => inputs.as_deref().into_iter().collect(),
             Not(inner) | Negate(inner) | Bits(inner) | Let(_, inner) | Assign(_, inner) | ReadRegister(_, inner) => {
                 vec![inner]
             }

@@ -43,16 +43,20 @@ pub struct Semantics {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Instruction {
     pub format: u16,
-    /// The parameters after the format's.
+    /// Every parameter, the format's first.
     pub fields: Vec<Field>,
+    /// How many values its `means` takes from the format's.
+    pub inputs: usize,
     pub encoding: Body,
     pub when: Option<Body>,
-    pub syntax: Body,
+    pub syntax: Option<Body>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Format {
     pub name: String,
+    /// The parameters that each instruction gives, which come before the others.
+    pub given: Vec<String>,
     pub fields: Vec<Field>,
     pub syntax: Option<Body>,
     pub means: Option<Body>,
@@ -113,6 +117,8 @@ pub struct Guest {
     pub wave_size: u32,
     pub size: Body,
     pub opcode: Body,
+    /// What the hardware does before the first instruction.
+    pub entry: Option<Body>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -139,6 +145,11 @@ impl Spec {
     /// The `gpu` op that declares a primitive.
     pub fn primitive(&self, primitive: Primitive) -> OpId {
         self.primitives[primitive as usize].expect("compiling checks that every primitive is declared")
+    }
+
+    /// What the guest of an architecture does before a kernel's first instruction.
+    pub fn entry(&self, architecture: &str) -> Option<&Body> {
+        self.architecture(architecture)?.0.entry.as_ref()
     }
 
     pub fn architecture(&self, name: &str) -> Option<(&Guest, &Architecture)> {

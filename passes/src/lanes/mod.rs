@@ -36,7 +36,8 @@ pub(crate) fn run(context: &Context, module: &mut Module) -> Outcome {
 
     let mapping = if !module.function.ops().any(|op| crosses(&op)) {
         spread::independent(spec, module);
-        LaneMapping { threads: 1, invocations: 1, uses_subgroups: false }
+        let unit = if module.kernel.lockstep { wave } else { 1 };
+        LaneMapping { threads: unit, invocations: unit, uses_subgroups: false }
     } else if width >= wave {
         spread::side_by_side(spec, module, width);
         LaneMapping { threads: width, invocations: width, uses_subgroups: true }
@@ -45,7 +46,7 @@ pub(crate) fn run(context: &Context, module: &mut Module) -> Outcome {
         LaneMapping { threads: wave, invocations: width, uses_subgroups: width > 1 }
     };
     module.kernel.wave_size = if mapping.uses_subgroups { width } else { 1 };
-    module.kernel.mapping = Some(mapping);
+    (module.kernel.mapping, module.kernel.lockstep) = (Some(mapping), false);
 
     let (needed, offered) = (module.kernel.most_invocations(), context.host.number(spec, "host.workgroup_invocations"));
     if module.kernel.shape.is_some() && needed > offered {
@@ -56,11 +57,17 @@ pub(crate) fn run(context: &Context, module: &mut Module) -> Outcome {
 
 /// Subgroups are full, so the last of a workgroup may have lanes without a thread. Gives the number of threads if so.
 fn threads_if_padded(builder: &mut Builder, kernel: &Kernel, threads_in_subgroup: u32) -> Option<Value> {
-    if kernel.shape.is_some_and(|shape| shape.threads().is_multiple_of(threads_in_subgroup)) {
+    let unit = if kernel.lockstep { kernel.wave_size } else { 1 };
+    if kernel.shape.map_or(unit, |_| kernel.most_threads()).is_multiple_of(threads_in_subgroup) {
         return None;
     }
     let sizes = [0, 1, 2].map(|axis| builder.value(gpu::BLOCK_SIZE, Type::U32, axis, &[]));
-    sizes.into_iter().reduce(|product, size| builder.apply(gpu::MUL, &[product, size]))
+    let threads = sizes.into_iter().reduce(|product, size| builder.apply(gpu::MUL, &[product, size]))?;
+    if unit == 1 {
+        return Some(threads);
+    }
+    let beyond = builder.apply_with(gpu::ADD, threads, unit - 1);
+    Some(builder.apply_with(gpu::AND, beyond, !(unit - 1)))
 }
 
 /// `wave * size | lane`

@@ -1,7 +1,8 @@
-//! Builds the control-flow graph, with a copy of a function's blocks for each chain of calls that reaches it.
+//! Builds the control-flow graph, with a copy of a function's blocks for each chain of calls and each mode
+//! that reaches them.
 
 use super::expand::{Exit, Expander, Registers};
-use super::graph::{Behaviour, BlockId, Graph};
+use super::graph::{BlockId, Graph};
 use crate::PassError;
 use relane_guest::{Flow, GuestError, Transfer};
 use relane_ir::{Module, Op, Term, Traits, Type};
@@ -15,6 +16,13 @@ const MAX_INSTRUCTIONS: usize = 1 << 21;
 /// A call in progress, as an index into `Blocks::frames`. The kernel itself has none.
 type Frame = Option<usize>;
 
+/// What a copy of some code is specialised for.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Version {
+    frame: Frame,
+    mode: u32,
+}
+
 struct Blocks<'a, 'b> {
     spec: &'a Spec,
     settings: &'a Settings,
@@ -26,8 +34,8 @@ struct Blocks<'a, 'b> {
     converging: FxHashSet<u32>,
     /// Each call's caller, and where it returns.
     frames: Vec<(Frame, u32)>,
-    known: FxHashMap<(Frame, u32), BlockId>,
-    pending: Vec<(BlockId, Frame)>,
+    known: FxHashMap<(Version, u32), BlockId>,
+    pending: Vec<(BlockId, Version)>,
     registers: Registers,
     expanded: usize,
 }
@@ -50,10 +58,9 @@ pub(super) fn build(spec: &Spec, settings: &Settings, module: &Module, graph: &m
         expanded: 0,
     };
     blocks.find_leaders()?;
-    let entry = blocks.graph.add(0, &[]);
-    blocks.graph.blocks[entry].successors = smallvec![blocks.block_at(None, 0)];
-    while let Some((block, frame)) = blocks.pending.pop() {
-        blocks.fill(block, frame)?;
+    blocks.enter()?;
+    while let Some((block, version)) = blocks.pending.pop() {
+        blocks.fill(block, version)?;
     }
     Ok(())
 }
@@ -86,27 +93,40 @@ impl Blocks<'_, '_> {
         Ok(())
     }
 
-    fn block_at(&mut self, frame: Frame, address: u32) -> BlockId {
-        *self.known.entry((frame, address)).or_insert_with(|| {
+    fn enter(&mut self) -> Result<(), PassError> {
+        let (spec, kernel) = (self.spec, &self.module.kernel);
+        let block = self.graph.add(kernel.entry, &[]);
+        if let Some(entry) = spec.entry(&kernel.architecture) {
+            let mut expander = Expander::new(spec, &mut self.graph.builder, &mut self.registers);
+            let entered = Evaluator::new(spec, self.settings, &mut expander).run(entry, &[]);
+            entered.map_err(|error| PassError::Limit(error.render(spec)))?;
+            self.registers.flush(&mut self.graph.builder);
+        }
+        let first = self.block_at(Version { frame: None, mode: kernel.mode }, kernel.entry);
+        self.graph.blocks[block].successors = smallvec![first];
+        Ok(())
+    }
+
+    fn block_at(&mut self, version: Version, address: u32) -> BlockId {
+        *self.known.entry((version, address)).or_insert_with(|| {
             let block = self.graph.add(address, &[]);
-            self.pending.push((block, frame));
+            self.pending.push((block, version));
             block
         })
     }
 
-    fn fill(&mut self, block: BlockId, frame: Frame) -> Result<(), PassError> {
+    fn fill(&mut self, block: BlockId, mut version: Version) -> Result<(), PassError> {
         let (spec, function) = (self.spec, &self.module.function);
         let mut address = self.graph.blocks[block].address;
-        let does = Behaviour { converges: self.converging.contains(&address), ..Behaviour::default() };
         self.graph.builder.region = self.graph.blocks[block].ops;
-        let (builder, registers) = (&mut self.graph.builder, &mut self.registers);
-        let mut expander = Expander { spec, builder, registers, does, exits: smallvec![], took_ballot: false };
+        let mut expander = Expander::new(spec, &mut self.graph.builder, &mut self.registers);
+        expander.does.converges = self.converging.contains(&address);
         let next = loop {
             let &op = self.instructions.get(&address).ok_or(GuestError::PastEnd { address })?;
             let instruction = &function.instructions[op.attributes as usize];
             expander.builder.address = address;
             let mut evaluator = Evaluator::new(spec, self.settings, &mut expander);
-            evaluator.address = address;
+            (evaluator.address, evaluator.mode) = (address, version.mode);
             evaluator
                 .expand_instruction(op.id, &instruction.fields)
                 .map_err(|error| GuestError::refused(spec, function, op, &error))?;
@@ -114,7 +134,10 @@ impl Blocks<'_, '_> {
             expander.does.sees_lanes |= std::mem::take(&mut expander.took_ballot);
             self.expanded += 1;
             let next = address.wrapping_add(instruction.size);
-            if !expander.exits.is_empty() || self.leaders.contains(&next) {
+            if let Some(Term::Const(_, mode)) = expander.next_mode.take_if(|mode| mode.bits().is_some()) {
+                version.mode = mode as u32;
+            }
+            if !expander.exits.is_empty() || expander.next_mode.is_some() || self.leaders.contains(&next) {
                 break next;
             }
             address = next;
@@ -124,10 +147,15 @@ impl Blocks<'_, '_> {
                 "with its calls inlined, the kernel has over {MAX_INSTRUCTIONS} instructions"
             )));
         }
-        let Expander { does, exits, .. } = expander;
+        let Expander { does, exits, next_mode, .. } = expander;
         self.registers.flush(&mut self.graph.builder);
         self.graph.blocks[block].does = does;
-        self.connect(block, &exits, Site { frame, address, next })
+        let site = Site { version, address, next };
+        let Some(mode) = next_mode else { return self.connect(block, &exits, site) };
+        let modes = self.module.kernel.indirect_targets.get(&address).into_iter().flatten();
+        let cases: Vec<_> = modes.map(|&mode| (mode, self.block_at(Version { mode, ..version }, next))).collect();
+        self.graph.blocks[block].successors = smallvec![self.choose(block, Some(&mode), &cases, address)?];
+        Ok(())
     }
 
     /// Gives a block its successors. Each exit after the first is tested in a block of its own.
@@ -152,15 +180,20 @@ impl Blocks<'_, '_> {
             self.graph.blocks[block].successors = smallvec![taken, rest];
             block = rest;
         }
-        self.graph.blocks[block].successors = smallvec![self.block_at(site.frame, site.next)];
+        self.graph.blocks[block].successors = smallvec![self.block_at(site.version, site.next)];
         Ok(())
     }
 
     fn destination(&mut self, block: BlockId, exit: &Exit, site: Site) -> Result<BlockId, PassError> {
         let kernel = &self.module.kernel;
         let refused = |cause: &str| PassError::At { address: site.address, cause: cause.to_owned() };
-        let frame = match (exit.transfer, site.frame) {
-            (Transfer::Return, Some(frame)) => return Ok(self.block_at(self.frames[frame].0, self.frames[frame].1)),
+        let within = |frame| Version { frame, ..site.version };
+        let candidates = exit.transfer.targets(kernel, site.address);
+        let frame = match (exit.transfer, site.version.frame) {
+            (Transfer::Return, frame) if !candidates.is_empty() => frame,
+            (Transfer::Return, Some(frame)) => {
+                return Ok(self.block_at(within(self.frames[frame].0), self.frames[frame].1));
+            }
             (Transfer::Return | Transfer::Exit, _) => return Ok(self.graph.add(site.address, &[])),
             (call, caller) if call.returns(kernel) => {
                 if std::iter::successors(caller, |&frame| self.frames[frame].0)
@@ -174,7 +207,6 @@ impl Blocks<'_, '_> {
             (_, frame) => frame,
         };
 
-        let candidates = exit.transfer.targets(kernel, site.address);
         let known = exit
             .target
             .as_ref()
@@ -184,17 +216,28 @@ impl Blocks<'_, '_> {
         let mut targets = known.map_or_else(|| candidates.to_vec(), |target| vec![target]);
         targets.sort_unstable();
         targets.dedup();
-        let cases: Vec<_> = targets.into_iter().map(|target| (target, self.block_at(frame, target))).collect();
-        match (&cases[..], &exit.target) {
+        let cases: Vec<_> = targets.into_iter().map(|target| (target, self.block_at(within(frame), target))).collect();
+        self.choose(block, exit.target.as_ref(), &cases, site.address)
+    }
+
+    /// Gives a block that goes on to the case that `selector`, a value of `block`, names.
+    fn choose(
+        &mut self,
+        block: BlockId,
+        selector: Option<&Term>,
+        cases: &[(u32, BlockId)],
+        address: u32,
+    ) -> Result<BlockId, PassError> {
+        match (cases, selector) {
             ([(_, only)], _) => Ok(*only),
-            ([_, ..], Some(target)) => {
+            ([_, ..], Some(selector)) => {
                 let register = self.graph.new_register()?;
                 self.graph.builder.region = self.graph.blocks[block].ops;
-                let target = self.graph.builder.operand(target);
-                self.graph.builder.write_register(register, target);
-                Ok(self.graph.dispatch(site.address, register, &cases))
+                let selector = self.graph.builder.operand(selector);
+                self.graph.builder.write_register(register, selector);
+                Ok(self.graph.dispatch(address, register, cases))
             }
-            _ => Err(refused("the container does not say where it may go")),
+            _ => Err(PassError::At { address, cause: "it is not known where it may go".to_owned() }),
         }
     }
 }
@@ -202,7 +245,7 @@ impl Blocks<'_, '_> {
 /// The last instruction of a block.
 #[derive(Clone, Copy)]
 struct Site {
-    frame: Frame,
+    version: Version,
     address: u32,
     next: u32,
 }

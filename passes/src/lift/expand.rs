@@ -22,6 +22,8 @@ pub(super) struct Expander<'a, 'b> {
     pub exits: SmallVec<[Exit; 1]>,
     /// The instruction took a ballot. That does not count as seeing lanes if it only keeps a mask to converge on.
     pub took_ballot: bool,
+    /// The mode that the instruction switched to.
+    pub next_mode: Option<Term>,
 }
 
 /// A way out of the block.
@@ -56,7 +58,12 @@ impl Registers {
     }
 }
 
-impl Expander<'_, '_> {
+impl<'a, 'b> Expander<'a, 'b> {
+    pub fn new(spec: &'a Spec, builder: &'a mut Builder<'b>, registers: &'a mut Registers) -> Self {
+        let (does, exits) = Default::default();
+        Self { spec, builder, registers, does, exits, took_ballot: false, next_mode: None }
+    }
+
     fn read(&mut self, index: u16, ty: Type) -> Term {
         self.registers.values[index as usize].clone().unwrap_or_else(|| {
             let value = Term::Value(ty, self.builder.read_register(index, ty).0);
@@ -90,6 +97,11 @@ impl Sink for Expander<'_, '_> {
             (gpu::WRITE_REGISTER, _) => return self.write(attributes as u16, operands).map(|()| Term::Unit),
             // Structuring keeps lanes together, so there is nothing to wait for or to test.
             (gpu::CONVERGE, _) => return Ok(Term::Unit),
+            (gpu::SWITCH_MODE, _) => {
+                let [mode] = operands else { return Err(EvalError::new("a switch of mode cannot be conditional")) };
+                self.next_mode = Some(mode.clone());
+                return Ok(Term::Unit);
+            }
             (gpu::DIVERGED, _) => return Ok(Term::Bool(false)),
             (_, Some(primitive)) if def.traits.has(Traits::CONTROL) => {
                 let (own, condition) = def.split_predicate(operands);

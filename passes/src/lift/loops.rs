@@ -37,7 +37,7 @@ impl Loops {
 }
 
 /// A strongly connected component is a loop. Without the edges to its header, its own components are its inner loops.
-pub(super) fn find(graph: &mut Graph) -> Result<Loops, PassError> {
+pub(super) fn find(graph: &mut Graph, lockstep: bool) -> Result<Loops, PassError> {
     let mut loops = Loops::default();
     let mut predecessors = Predecessors::of(graph);
     let mut pending = vec![(None, (0..graph.blocks.len()).collect::<Members>())];
@@ -47,9 +47,11 @@ pub(super) fn find(graph: &mut Graph) -> Result<Loops, PassError> {
         }
         for mut members in cycles(graph, &region, outer) {
             let first_added = graph.blocks.len();
-            let header = single_header(graph, &mut predecessors, &mut members)?;
-            let header = separate_inner_loop(graph, &mut predecessors, &mut members, header);
-            absorb_exits(graph, &predecessors, &mut members, |block| region.contains(&block));
+            let mut header = single_header(graph, &mut predecessors, &mut members)?;
+            if !lockstep {
+                header = separate_inner_loop(graph, &mut predecessors, &mut members, header);
+                absorb_exits(graph, &predecessors, &mut members, |block| region.contains(&block));
+            }
             loops.innermost.extend(
                 outer.into_iter().flat_map(|outer| (first_added..graph.blocks.len()).map(move |added| (added, outer))),
             );

@@ -22,7 +22,7 @@ pub(crate) fn run(context: &Context, module: &mut Module) -> Outcome {
     let mut function = Function::default();
     let mut graph = graph::Graph::new(context.spec, Builder::new(context.spec, &mut function));
     blocks::build(context.spec, &settings, module, &mut graph)?;
-    let loops = loops::find(&mut graph)?;
+    let loops = loops::find(&mut graph, module.kernel.lockstep)?;
     structure::emit(graph, &loops)?;
     module.function = function;
     Ok(Relaxations::NONE)

@@ -14,6 +14,9 @@ pub fn print_kernel(registry: &Registry, kernel: &Kernel) -> Vec<String> {
         name,
         architecture,
         wave_size,
+        lockstep,
+        entry,
+        mode,
         parameters,
         shared_bytes,
         local_bytes,
@@ -47,6 +50,9 @@ pub fn print_kernel(registry: &Registry, kernel: &Kernel) -> Vec<String> {
         ("name", text(name)),
         ("architecture", text(architecture)),
         ("wave_size", (*wave_size != WAVE_SIZE).then(|| wave_size.to_string())),
+        ("lockstep", lockstep.then(|| "true".to_owned())),
+        ("entry", (*entry != 0).then(|| addresses(&[*entry]))),
+        ("mode", (*mode != 0).then(|| addresses(&[*mode]))),
         ("parameters", list(commas(parameters))),
         ("shared_bytes", count(*shared_bytes)),
         ("local_bytes", count(*local_bytes)),
@@ -76,6 +82,9 @@ pub fn read_kernel(registry: &Registry, mut entries: Dictionary, at: usize) -> R
         name: or_default(all, "name", text)?,
         architecture: or_default(all, "architecture", text)?,
         wave_size: optional(all, "wave_size", number)?.unwrap_or(WAVE_SIZE),
+        lockstep: or_default(all, "lockstep", |attribute| flag(registry, attribute))?,
+        entry: or_default(all, "entry", number)?,
+        mode: or_default(all, "mode", number)?,
         parameters: or_default(all, "parameters", |list| list.list()?.iter().map(parameter).collect())?,
         shared_bytes: or_default(all, "shared_bytes", number)?,
         local_bytes: or_default(all, "local_bytes", number)?,
@@ -109,6 +118,13 @@ fn or_default<T: Default>(entries: &mut Dictionary, key: &str, read: impl Fn(Att
 
 fn number(attribute: Attribute) -> Result<u32> {
     attribute.integer()
+}
+
+fn flag(registry: &Registry, attribute: Attribute) -> Result<bool> {
+    match read_term(registry, &attribute)? {
+        Term::Bool(flag) => Ok(flag),
+        _ => attribute.expected("`true` or `false`"),
+    }
 }
 
 fn numbers(attribute: &Attribute) -> Result<Vec<u32>> {
@@ -149,10 +165,7 @@ fn mapping(registry: &Registry, attribute: Attribute) -> Result<LaneMapping> {
     let mut entries = attribute.dictionary()?;
     let threads = or_default(&mut entries, "threads", number)?;
     let invocations = or_default(&mut entries, "invocations", number)?;
-    let uses_subgroups = or_default(&mut entries, "uses_subgroups", |flag| match read_term(registry, &flag)? {
-        Term::Bool(flag) => Ok(flag),
-        _ => flag.expected("`true` or `false`"),
-    })?;
+    let uses_subgroups = or_default(&mut entries, "uses_subgroups", |attribute| flag(registry, attribute))?;
     entries.finish("mapping")?;
     Ok(LaneMapping { threads, invocations, uses_subgroups })
 }

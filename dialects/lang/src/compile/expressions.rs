@@ -178,7 +178,10 @@ impl<'s> Parser<'_, 's> {
         }
         match word.text {
             "inst" => return Ok(ExprKind::Bits(Box::new(self.subscript()?))),
-            "body" if self.in_format => return Ok(ExprKind::Inner),
+            "body" if self.in_format => {
+                let inputs = (self.peek().text == "(").then(|| self.deeper(Self::primary)).transpose()?;
+                return Ok(ExprKind::Inner(inputs.map(Box::new)));
+            }
             "host" | "kernel" if self.peek().text == "." => return self.setting(word).map(ExprKind::Setting),
             _ => {}
         }

@@ -1,5 +1,6 @@
 //! Parses what describes an instruction set: the guest, its registers, operands, formats and instructions.
 
+use super::lexer::Kind;
 use super::names::push;
 use super::parser::Parser;
 use super::{Fault, Parsed};
@@ -25,7 +26,8 @@ impl Parser<'_, '_> {
         self.expect("wave")?;
         let wave_size = self.integer()? as u32;
         let (size, opcode) = (self.required("size")?, self.required("opcode")?);
-        self.spec.guests.push(Guest { dialect: self.dialect.to_owned(), architectures, wave_size, size, opcode });
+        let (dialect, entry) = (self.dialect.to_owned(), self.clause("entry")?);
+        self.spec.guests.push(Guest { dialect, architectures, wave_size, size, opcode, entry });
         self.expect(";")
     }
 
@@ -75,29 +77,41 @@ impl Parser<'_, '_> {
         Ok(())
     }
 
+    /// The rest of a list of parameters, each with its value.
     fn fields(&mut self) -> Parsed<Vec<Field>> {
-        self.expect("(")?;
         self.separated(")", |parser| {
             let name = parser.word()?;
             if parser.local(name.text).is_some() && !name.text.starts_with('_') {
                 return Err(Fault::new(format!("there is already a parameter `{}`", name.text), name.span));
             }
             parser.expect("=")?;
-            let decoder = parser.body()?;
-            parser.bind(name.text, false);
-            Ok(Field { name: name.text.to_owned(), decoder })
+            parser.field(name.text)
         })
+    }
+
+    fn field(&mut self, name: &str) -> Parsed<Field> {
+        let decoder = self.body()?;
+        self.bind(name, false);
+        Ok(Field { name: name.to_owned(), decoder })
     }
 
     pub fn format(&mut self) -> Parsed<()> {
         let word = self.word()?;
         let name = format!("{}.{}", self.dialect, word.text);
         let index = *self.names.formats.get(&name).ok_or_else(|| Fault::new("an item cannot start here", word.span))?;
+        self.expect("(")?;
+        let mut given = Vec::new();
+        while self.peek().kind == Kind::Word && self.ahead(1).text != "=" {
+            let name = self.advance().text;
+            self.bind(name, false);
+            given.push(name.to_owned());
+            self.eat(",");
+        }
         let fields = self.fields()?;
         self.in_format = true;
         let (syntax, means) = (self.clause("syntax")?, self.clause("means")?);
         self.in_format = false;
-        self.spec.formats[index as usize] = Format { name, fields, syntax, means };
+        self.spec.formats[index as usize] = Format { name, given, fields, syntax, means };
         self.expect(";")
     }
 
@@ -108,16 +122,30 @@ impl Parser<'_, '_> {
             *self.names.instructions.get(&name).ok_or_else(|| Fault::new("an item cannot start here", word.span))?;
         self.expect(":")?;
         let format = self.format_name()?;
-        let shared = self.spec.formats[format as usize].fields.clone();
-        shared.iter().for_each(|field| _ = self.bind(&field.name, false));
-        let fields = self.fields()?;
+        let shared = self.spec.formats[format as usize].clone();
+        self.expect("(")?;
+        let mut fields = Vec::new();
+        for name in &shared.given {
+            if self.peek().text == ")" || self.ahead(1).text == "=" {
+                return Err(self.expected(&format!("the format's `{name}`")));
+            }
+            fields.push(self.field(name)?);
+            self.eat(",");
+        }
+        shared.fields.iter().for_each(|field| _ = self.bind(&field.name, false));
+        fields.extend(shared.fields);
+        fields.extend(self.fields()?);
         let (encoding, when) = (self.required("encoding")?, self.clause("when")?);
-        let (syntax, means) = (self.required("syntax")?, self.required("means")?);
+        let syntax = if shared.syntax.is_some() { self.clause("syntax")? } else { Some(self.required("syntax")?) };
+        self.expect("means")?;
+        let inputs = if self.eat("|") { self.separated("|", Self::word)? } else { Vec::new() };
+        inputs.iter().for_each(|input| _ = self.bind(input.text, false));
+        let (inputs, means) = (inputs.len(), self.body()?);
 
-        let kept = shared.iter().chain(&fields).filter(|field| field.is_kept());
+        let kept = fields.iter().filter(|field| field.is_kept());
         let params = kept.map(|field| Param { name: field.name.clone(), kind: ParamKind::Field }).collect();
         self.spec.registry.ops[op.0 as usize] = OpDef { name, params, traits: Traits::INSTRUCTION, ..OpDef::default() };
-        let instruction = Some(Box::new(Instruction { format, fields, encoding, when, syntax }));
+        let instruction = Some(Box::new(Instruction { format, fields, inputs, encoding, when, syntax }));
         self.spec.semantics[op.0 as usize] =
             Semantics { span: word.span, means: Some(means), instruction, ..Semantics::default() };
         self.expect(";")

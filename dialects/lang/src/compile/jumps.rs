@@ -1,5 +1,5 @@
-//! Marks the instructions whose `means` can reach a control op or a `converge`. Only those shape the control-flow
-//! graph, so the others need not be expanded to find it.
+//! Marks the instructions whose `means` can reach a control op, a `converge` or a `switch_mode`. Only those shape the
+//! control-flow graph, so the others need not be expanded to find it.
 
 use crate::Spec;
 use crate::syntax::{Expr, ExprKind, Target};
@@ -27,7 +27,8 @@ impl Spec {
     fn can_jump(&self, expr: &Expr, jumping: &[bool]) -> bool {
         let jumps = |callee| match callee {
             Callee::Op(op) => {
-                self.registry[op].traits.has(Traits::CONTROL) || op == self.primitive(Primitive::Converge)
+                self.registry[op].traits.has(Traits::CONTROL)
+                    || matches!(self.registry[op].primitive, Some(Primitive::Converge | Primitive::SwitchMode))
             }
             Callee::Function(function) => jumping[function as usize],
         };

@@ -69,6 +69,8 @@ impl<'a> Evaluator<'a> {
             Builtin::AtMost => fact(|facts| facts.most)?,
             Builtin::Enabled => self.enabled()?,
             Builtin::Address => self.address.into(),
+            Builtin::Mode => self.mode.into(),
+            Builtin::Mnemonic => self.mnemonic()?,
             Builtin::Hex => Term::Text(match *argument(0)? {
                 Term::Const(_, bits) => format!("{bits:#x}").into(),
                 ref other => integer(other)

@@ -2,7 +2,7 @@
 
 use super::{EvalError, Evaluated, Evaluator};
 use crate::syntax::Expr;
-use crate::tables::{Field, Format, Instruction};
+use crate::tables::Instruction;
 use crate::{Body, Guest};
 use relane_ir::{OpId, Term};
 
@@ -11,6 +11,15 @@ use relane_ir::{OpId, Term};
 pub struct InstructionBits {
     bits: u128,
     read: u128,
+}
+
+/// An instruction whose fields lie on the stack from `base`, and its own part of the clause.
+#[derive(Clone, Copy)]
+pub(super) struct Current<'a> {
+    op: OpId,
+    base: usize,
+    inner: Option<&'a Body>,
+    inputs: usize,
 }
 
 impl InstructionBits {
@@ -30,6 +39,11 @@ impl InstructionBits {
         Ok((self.bits >> start & mask) as i64)
     }
 
+    /// The bytes of the words that were read.
+    fn extent(&self) -> u32 {
+        (u128::BITS - self.read.leading_zeros()).div_ceil(32) * 4
+    }
+
     /// The lowest bit among the first `size` bytes that is set and was never read.
     fn unexplained(&self, size: u32) -> Option<u32> {
         Some((self.bits & !self.read).trailing_zeros()).filter(|&bit| bit < (8 * size).min(u128::BITS))
@@ -46,7 +60,7 @@ impl<'a> Evaluator<'a> {
         Ok(if range.is_some() { Term::Int(field) } else { Term::Bool(field != 0) })
     }
 
-    /// The size in bytes and the opcode of the instruction in `bits`.
+    /// The least size in bytes and the opcode of the instruction in `bits`.
     pub fn size_and_opcode(&mut self, guest: &'a Guest, bits: &mut InstructionBits) -> Evaluated<(u32, i64)> {
         self.bits = Some(*bits);
         let (size, opcode) = (self.number(&guest.size, &[])?, self.number(&guest.opcode, &[])?);
@@ -57,69 +71,116 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// The fields of `bits` as an instruction `op`, or none if its `when` says that it is another.
-    pub fn decode(&mut self, op: OpId, bits: InstructionBits, size: u32) -> Evaluated<Option<Vec<Term>>> {
-        let (format, instruction) = self.instruction(op);
+    /// The fields and the size of `bits` as an instruction `op`, or none if its `when` says that it is another.
+    pub fn decode(
+        &mut self,
+        op: OpId,
+        bits: InstructionBits,
+        least_size: u32,
+    ) -> Evaluated<Option<relane_ir::Instruction>> {
+        let instruction = self.instruction(op);
         self.bits = Some(bits);
-        let mut values = Vec::with_capacity(format.fields.len() + instruction.fields.len());
-        for field in fields(format, instruction) {
-            match self.run(&field.decoder, &values) {
-                Ok(value) => values.push(value),
+        self.stack.clear();
+        for field in &instruction.fields {
+            match self.on_fields(&field.decoder) {
+                Ok(value) => self.stack.push(value),
                 // A field of the wrong instruction may well be invalid, and `when` seldom needs it.
-                Err(_)
-                    if instruction.when.as_ref().is_some_and(|when| matches!(self.holds(when, &values), Ok(false))) =>
-                {
-                    return Ok(None);
+                Err(error) => {
+                    return if matches!(self.is_instance(instruction), Ok(false)) { Ok(None) } else { Err(error) };
                 }
-                Err(error) => return Err(error),
             }
         }
-        if let Some(when) = &instruction.when
-            && !self.holds(when, &values)?
-        {
+        if !self.is_instance(instruction)? {
             return Ok(None);
         }
-        if let Some(bit) = self.bits.take().and_then(|bits| bits.unexplained(size)) {
-            return Err(EvalError::refusal(format!(
-                "bit {bit} has no known meaning in {}",
-                self.spec.registry[op].name
-            )));
+        let bits = self.bits.take().unwrap_or(bits);
+        let size = least_size.max(bits.extent());
+        if let Some(bit) = bits.unexplained(size) {
+            let name = &self.spec.registry[op].name;
+            return Err(EvalError::refusal(format!("bit {bit} has no known meaning in {name}")));
         }
-        let mut kept = fields(format, instruction).map(Field::is_kept);
-        values.retain(|_| kept.next() == Some(true));
-        Ok(Some(values))
+        let mut kept = instruction.fields.iter().map(|field| field.is_kept());
+        self.stack.retain(|_| kept.next() == Some(true));
+        Ok(Some(relane_ir::Instruction { size, fields: self.stack.drain(..).collect() }))
+    }
+
+    fn is_instance(&mut self, instruction: &'a Instruction) -> Evaluated<bool> {
+        let Some(when) = &instruction.when else { return Ok(true) };
+        match self.on_fields(when)? {
+            Term::Bool(holds) => Ok(holds),
+            other => Err(EvalError::expected("a static boolean", &other).at(when.span())),
+        }
+    }
+
+    /// Evaluates a body whose arguments are the whole stack, and leaves them there.
+    fn on_fields(&mut self, body: &'a Body) -> Evaluated {
+        let count = self.stack.len();
+        self.stack.resize(count.max(body.slots as usize), Term::Unit);
+        let result = self.eval(&body.expr);
+        self.stack.truncate(count);
+        result
     }
 
     /// The instruction in its vendor's syntax.
     pub fn syntax(&mut self, op: OpId, values: &[Term]) -> Evaluated<String> {
-        let (format, instruction) = self.instruction(op);
-        let text = self.through_format(op, format.syntax.as_ref(), &instruction.syntax, values)?;
+        let instruction = self.instruction(op);
+        let outer = self.spec.formats[instruction.format as usize].syntax.as_ref();
+        let text =
+            self.through_format(Current { op, base: 0, inner: instruction.syntax.as_ref(), inputs: 0 }, outer, values)?;
         self.text(&text)
     }
 
     /// Emits what the instruction means.
     pub fn expand_instruction(&mut self, op: OpId, values: &[Term]) -> Evaluated<()> {
-        let means = self.spec.semantics(op).means.as_ref().expect("an instruction has a `means`");
-        self.through_format(op, self.instruction(op).0.means.as_ref(), means, values).map(drop)
+        let (instruction, inner) = (self.instruction(op), self.spec.semantics(op).means.as_ref());
+        let outer = self.spec.formats[instruction.format as usize].means.as_ref();
+        self.through_format(Current { op, base: 0, inner, inputs: instruction.inputs }, outer, values).map(drop)
     }
 
-    fn through_format(&mut self, op: OpId, outer: Option<&'a Body>, inner: &'a Body, values: &[Term]) -> Evaluated {
-        let (format, instruction) = self.instruction(op);
-        let mut kept = values.iter().cloned();
-        let slot = |field: &Field| field.is_kept().then(|| kept.next()).flatten().unwrap_or(Term::Unit);
-        let slots: Vec<Term> = fields(format, instruction).map(slot).collect();
-        let Some(outer) = outer else { return self.run(inner, &slots) };
-        let shared: super::Terms = slots[..format.fields.len()].iter().cloned().collect();
-        self.inner = Some((inner, slots));
-        self.run(outer, &shared)
+    fn through_format(&mut self, current: Current<'a>, outer: Option<&'a Body>, values: &[Term]) -> Evaluated {
+        let (base, mut kept) = (self.stack.len(), values.iter().cloned());
+        let fields = self.instruction(current.op).fields.iter();
+        self.stack.extend(fields.map(|field| field.is_kept().then(|| kept.next()).flatten().unwrap_or(Term::Unit)));
+        self.instruction = Some(Current { base, ..current });
+        let result = match outer {
+            Some(outer) => {
+                let frame = self.stack.len();
+                self.stack.extend_from_within(base..);
+                self.in_frame(frame, outer, |evaluator| evaluator.eval(&outer.expr))
+            }
+            None => self.inner(None),
+        };
+        self.stack.truncate(base);
+        result
     }
 
-    fn instruction(&self, op: OpId) -> (&'a Format, &'a Instruction) {
-        let instruction = self.spec.semantics(op).instruction.as_ref().expect("the op is an instruction");
-        (&self.spec.formats[instruction.format as usize], instruction)
+    /// A format's `body`.
+    pub(super) fn inner(&mut self, inputs: Option<&'a Expr>) -> Evaluated {
+        let current = self.instruction.expect("only a format has a `body`");
+        let Some(inner) = current.inner else { return Ok(Term::Unit) };
+        let inputs = inputs.map(|inputs| self.eval(inputs)).transpose()?;
+        let inputs = match &inputs {
+            Some(Term::List(items)) => &items[..],
+            Some(other) => std::slice::from_ref(other),
+            None => &[],
+        };
+        if inputs.len() != current.inputs {
+            let message = format!("the format gives {} inputs, and this takes {}", inputs.len(), current.inputs);
+            return Err(EvalError::new(message).at(inner.span()));
+        }
+        let frame = self.stack.len();
+        self.stack.extend_from_within(current.base..current.base + self.instruction(current.op).fields.len());
+        self.stack.extend_from_slice(inputs);
+        self.in_frame(frame, inner, |evaluator| evaluator.eval(&inner.expr))
     }
-}
 
-fn fields<'a>(format: &'a Format, instruction: &'a Instruction) -> impl Iterator<Item = &'a Field> {
-    format.fields.iter().chain(&instruction.fields)
+    pub(super) fn mnemonic(&self) -> Evaluated {
+        let current = self.instruction.ok_or_else(|| EvalError::new("only `syntax` and `means` have a mnemonic"))?;
+        let def = &self.spec.registry[current.op];
+        Ok(Term::Text(def.name[def.dialect().len() + 1..].into()))
+    }
+
+    fn instruction(&self, op: OpId) -> &'a Instruction {
+        self.spec.semantics(op).instruction.as_ref().expect("the op is an instruction")
+    }
 }

@@ -60,10 +60,12 @@ pub struct Evaluator<'a> {
     conditions: SmallVec<[(Term, bool); 2]>,
     /// What `address()` gives.
     pub address: u32,
+    /// What `mode()` gives.
+    pub mode: u32,
     /// The instruction that is being decoded.
     bits: Option<InstructionBits>,
-    /// What `body` stands for in a format, and the fields that it sees.
-    inner: Option<(&'a Body, Vec<Term>)>,
+    /// The instruction whose clause is being evaluated.
+    instruction: Option<instructions::Current<'a>>,
 }
 
 /// Functions may recurse on static arguments. This stops one that never ends.
@@ -74,7 +76,19 @@ const MAX_RANGE: i64 = 1 << 16;
 impl<'a> Evaluator<'a> {
     pub fn new(spec: &'a Spec, settings: &'a Settings, sink: &'a mut dyn Sink) -> Self {
         let (stack, conditions) = (Vec::new(), SmallVec::new());
-        Self { spec, settings, sink, stack, base: 0, depth: 0, conditions, address: 0, bits: None, inner: None }
+        Self {
+            spec,
+            settings,
+            sink,
+            stack,
+            base: 0,
+            depth: 0,
+            conditions,
+            address: 0,
+            mode: 0,
+            bits: None,
+            instruction: None,
+        }
     }
 
     /// Confines effects to the lanes where `predicate` holds.
@@ -184,10 +198,7 @@ impl<'a> Evaluator<'a> {
                 let (index, value) = (self.register(*file, &parts[0])?, self.eval(&parts[1])?);
                 self.write_register(index, value)
             }
-            ExprKind::Inner => {
-                let (body, fields) = self.inner.take().ok_or_else(|| EvalError::new("`body` can be used only once"))?;
-                self.run(body, &fields)
-            }
+            ExprKind::Inner(inputs) => self.inner(inputs.as_deref()),
         }
     }
 
