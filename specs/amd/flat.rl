@@ -1,0 +1,117 @@
+// FLAT, GLOBAL and SCRATCH: memory by a pointer in each lane.
+dialect amd;
+
+enum Segment { flat "flat", scratch "scratch", global "global" }
+
+/// Where the wave's scratch memory starts, which a prologue sets. GCN keeps it in two scalar registers.
+registers SCRATCH_START: u32[2] per_wave;
+
+/// Scratch memory interleaves the lanes of a wave, so an offset for the wave is one for each lane.
+fn lane_offset(wave_offset) = wave_offset / kernel.wave_size;
+fn scratch_start() = lane_offset(if rdna() { SCRATCH_START[0] } else { S[FLAT_SCRATCH + 1] << 8 });
+
+const NO_SCRATCH_ADDRESS = 0x7f;
+
+fn refuse_guest_pointers() =
+    if kernel.guest_addresses { fail("pointers in vector registers are not supported with guest addresses") };
+
+/// `per_lane` and `uniform` are lists of one register or none.
+operand flat_address(segment, per_lane, uniform, offset) {
+    fn name() = segment;
+    fn text() = if per_lane == [] { "off" } else { per_lane[0].text() };
+    fn uniform_text() = if segment == .flat { "" } else if uniform == [] { ", off" } else { ", {uniform}" };
+    fn trailer() = "{self.uniform_text()}{offset_text(offset)}";
+
+    fn pointer() = if uniform == [] { per_lane[0].read() } else { uniform[0].read() + u64(per_lane[0].read()) };
+    fn scratch_offset() = fold([scratch_start()] ++ for part in per_lane ++ uniform { part.read() }, add);
+
+    /// Gives `access(address, space, details)`. The aperture is chosen before the offset is added.
+    fn visit(access, details) =
+        if segment == .scratch { access(self.scratch_offset() + offset, .local, details) }
+        else {
+            refuse_guest_pointers();
+            let pointer = self.pointer();
+            if segment == .flat && offset != 0 && !rdna2() { fail("gfx1013 does not add a FLAT offset reliably"); }
+            if segment == .global { access(pointer + offset, .global, details) }
+            else if high(pointer) == 0x7fff0001 { access(low(pointer) + offset, .shared, details) }
+            else if high(pointer) == 0x7fff0002 { access(scratch_start() + low(pointer) + offset, .local, details) }
+            else { access(pointer + offset, .global, details) }
+        };
+    fn may_be_global() = segment != .scratch;
+}
+
+fn flat_operand() {
+    if !rdna() { flat_address(.flat, [vgpr(inst[32..40], u64)], [], 0) }
+    else {
+        let (segment, code) = (Segment(inst[14..16]), inst[48..55]);
+        let offset = if segment == .flat { inst[0..11] } else { signed(inst[0..12], 12) };
+        if code == NULL {
+            flat_address(segment, [vgpr(inst[32..40], if segment == .scratch { u32 } else { u64 })], [], offset)
+        } else if segment == .global {
+            flat_address(segment, [vgpr(inst[32..40], u32)], [scalar_register(code, u64)], offset)
+        } else if segment == .flat {
+            fail("FLAT has no scalar address")
+        } else {
+            flat_address(segment, [], if code == NO_SCRATCH_ADDRESS { [] } else { [scalar_register(code, u32)] }, offset)
+        }
+    }
+}
+
+fn flat_policy() = cache_policy(inst[16], inst[17], rdna() && inst[12]);
+
+fn coherence_in(space, coherence) = match (space, coherence) {
+    (.local, _) => .plain,
+    (.shared, .device) => .workgroup,
+    _ => coherence,
+};
+
+fn load_flat(address, space, details) {
+    let (t, coherence) = details;
+    if space == .shared { load_lds(address, t, shared_size(), coherence_in(space, coherence)) }
+    else { load_unaligned(address, space, t, coherence_in(space, coherence)) }
+}
+
+fn store_flat(address, space, details) {
+    let (value, coherence) = details;
+    if space == .shared { store_lds(address, value, shared_size(), coherence_in(space, coherence)) }
+    else { store_unaligned(address, value, space, coherence_in(space, coherence)) }
+}
+
+fn update_flat(address, space, details) {
+    let (operation, value, other) = details;
+    if space == .shared { update_lds(address, shared_size(), operation, value, other) }
+    else { apply_atomic(address, space, operation, value, other, atomic_flushes(value)) }
+}
+
+instruction flat_load: single(
+    size = Load(inst[18..25]), d = data_registers(inst[56..64], size), at = flat_operand(), policy = flat_policy(),
+)
+    encoding load_opcodes(FLAT)
+    syntax "{at.name()}_load_{size} {d}, {at}{at.trailer()}{policy}"
+    means if active() { write_loaded(d, size, at.visit(load_flat, (moved_type(size), policy.coherence()))); };
+
+instruction flat_store: single(
+    size = Store(inst[18..25]), data = data_registers(inst[40..48], size), at = flat_operand(), policy = flat_policy(),
+)
+    encoding store_opcodes(FLAT)
+    syntax "{at.name()}_store_{size} {at}, {data}{at.trailer()}{policy}"
+    means {
+        if at.may_be_global() { begin_write(policy.returns()); }
+        if active() { at.visit(store_flat, (stored_value(data, size), policy.coherence())); }
+    };
+
+instruction flat_atomic: single(
+    operation = atomic_of(inst[18..25]), t = atomic_type(inst[18..25]), d = vgpr(inst[56..64], t),
+    data = vgpr(inst[40..48], atomic_data_type(operation, t)), at = flat_operand(), policy = flat_policy(),
+)
+    encoding atomic_opcodes(FLAT) when !rdna() || inst[14..16] == 2 || inst[14..16] == 0 && inst[18..25] != 0x34
+    syntax "{at.name()}_{atomic_name(operation, t)} " ++ (if policy.returns() { "{d}, " } else { "" })
+        ++ "{at}, {data}{at.trailer()}{policy}"
+    means {
+        begin_write(true);
+        let (value, other) = atomic_operands(data, t);
+        if active() {
+            let old = at.visit(update_flat, (operation, value, other));
+            if policy.returns() { d.write(old); }
+        }
+    };
