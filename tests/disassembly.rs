@@ -68,7 +68,7 @@ fn corpus(architecture: &str) -> Vec<u128> {
 fn bare(architecture: &str, words: &[u128]) -> Program {
     let code: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
     let kernel = Kernel { architecture: architecture.to_owned(), ..Kernel::default() };
-    Program { kernel, own_bytes: code.len(), code }
+    Program { kernel, own_bytes: code.len(), code: code.into() }
 }
 
 fn assert_agrees(spec: &Spec, program: &Program, theirs: &Listing) {

@@ -26,7 +26,7 @@ fn printing_gives_back_the_text() {
     let module = parse(&REGISTRY, EVERYTHING).unwrap();
     assert_eq!(print(&REGISTRY, &module), EVERYTHING);
     assert_eq!(module.kernel.name, "a \"name\"\né");
-    assert_eq!(module.kernel.data.bytes, [0, 1, 2, 3, 4, 5, 6, 0xff]);
+    assert_eq!(*module.kernel.data.bytes, [0, 1, 2, 3, 4, 5, 6, 0xff]);
     assert_eq!(module.kernel.properties["tiny"], Term::Float(1e-300));
 }
 

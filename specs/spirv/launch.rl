@@ -38,6 +38,7 @@ fn pushed_word(offset) = push_load(push_pointer(offset / 4, pointer(u32, PUSH_CO
 fn pushed_address(offset) = join(pushed_word(offset), pushed_word(offset + 4));
 
 lower data_address: data_address() => pushed_address(kernel.data_address_offset);
+lower argument_address: argument_address() when kernel.arguments_in_buffer => pushed_address(0);
 simplify argument_past_end: argument(offset) when at_least(offset) >= kernel.argument_bytes => 0;
 lower pushed_argument: argument(const offset) when !kernel.arguments_in_buffer => pushed_word(number(offset));
 lower buffered_argument: argument(offset) when kernel.arguments_in_buffer => {

@@ -6,11 +6,9 @@ mod describe;
 mod link;
 
 use crate::ContainerError;
+use crate::container::{Header, Result, corrupt};
 use object::read::elf::{FileHeader, Rela, SectionHeader, SectionTable, Sym};
 use object::{LittleEndian as LE, SectionIndex, elf};
-
-type Header = elf::FileHeader64<LE>;
-type Result<T> = std::result::Result<T, ContainerError>;
 
 /// Those whose containers are laid out as this module expects.
 const ARCHITECTURES: [u32; 5] = [80, 86, 87, 89, 90];
@@ -54,8 +52,7 @@ struct Relocation {
 }
 
 impl<'a> Cubin<'a> {
-    pub fn parse(bytes: &'a [u8]) -> Result<Self> {
-        let header = Header::parse(bytes)?;
+    pub fn parse(header: &Header, bytes: &'a [u8]) -> Result<Self> {
         let architecture = architecture(header)?;
         if header.e_type(LE) != elf::ET_EXEC {
             return Err(ContainerError::Unsupported("a cubin that nvlink has not yet linked".to_owned()));
@@ -92,15 +89,7 @@ impl Section<'_> {
     }
 }
 
-fn corrupt(why: impl Into<String>) -> ContainerError {
-    ContainerError::Corrupt(why.into())
-}
-
 fn architecture(header: &Header) -> Result<u32> {
-    let machine = header.e_machine(LE);
-    if machine != elf::EM_CUDA {
-        return Err(ContainerError::Foreign(format!("it is an ELF file for another machine (number {})", machine.0)));
-    }
     let flags = header.e_flags(LE).0;
     let number = match header.e_ident.abi_version {
         7 => flags & 0xff,

@@ -41,7 +41,7 @@ pub fn decode(spec: &Spec, program: &Program) -> Result<Module, GuestError> {
         function.append(function.body, Op::new(op, function.instructions.len() as u64, &[], address));
         function.instructions.push(instruction);
     }
-    function.code = program.code.as_slice().into();
+    function.code = program.code.clone();
     Ok(Module { kernel: program.kernel.clone(), function })
 }
 

@@ -1,5 +1,7 @@
 //! Containers, the decoder and the disassembler of relane.
 
+mod bare;
+mod code_object;
 mod container;
 mod cubin;
 mod decode;
@@ -7,6 +9,7 @@ mod error;
 mod flow;
 mod program;
 
+pub use bare::{BareState, Chip, Mode};
 pub use container::{Container, ContainerError};
 pub use decode::{decode, disassemble};
 pub use error::{GuestError, Place};

@@ -12,7 +12,7 @@ mod workgroup;
 
 pub use memory::Memory;
 
-use relane_ir::Module;
+use relane_ir::{Module, argument_block};
 use relane_lang::{Settings, Spec};
 
 pub struct Dispatch<'a> {
@@ -46,8 +46,20 @@ pub fn run_on(
     let kernel = &module.kernel;
     let shape = kernel.shape.filter(|_| (1..=wave::Lanes::BITS).contains(&kernel.wave_size)).ok_or(RunError::Shape)?;
     let code = compile::compile(spec, &host.with_kernel(spec, kernel), module)?;
-    let data_address = memory.allocate(kernel.data.relocated(memory.next_address()));
-    let mut workgroup = workgroup::Workgroup::new(&code, kernel, shape, dispatch, data_address, memory);
+    let addresses = workgroup::Addresses {
+        data: memory.allocate(kernel.data.relocated(memory.next_address())),
+        arguments: memory.allocate(argument_block(
+            dispatch.arguments,
+            &kernel.implicit_arguments,
+            dispatch.grid,
+            shape,
+        )),
+    };
+    let mut workgroup = workgroup::Workgroup::new(&code, kernel, shape, dispatch, addresses, memory);
     let [width, height, depth] = dispatch.grid;
-    (0..depth).try_for_each(|z| (0..height).try_for_each(|y| (0..width).try_for_each(|x| workgroup.run([x, y, z]))))
+    let mut groups = (0..depth).flat_map(|z| (0..height).flat_map(move |y| (0..width).map(move |x| [x, y, z])));
+    let outcome = groups.try_for_each(|group| workgroup.run(group));
+    memory.free(addresses.data);
+    memory.free(addresses.arguments);
+    outcome
 }

@@ -1,14 +1,16 @@
 //! Global memory.
 
-/// Buffers, far enough apart that a stray access lands in none.
+/// Buffers at their addresses. An access anywhere else is a fault.
 #[derive(Debug, Default)]
 pub struct Memory {
+    /// In the order of their addresses.
     buffers: Vec<Buffer>,
 }
 
 #[derive(Debug)]
 struct Buffer {
-    /// Padded to the widest access, as any real allocation is.
+    address: u64,
+    /// With any padding.
     bytes: Vec<u8>,
     size: usize,
 }
@@ -18,32 +20,49 @@ const SPACING_BITS: u32 = 40;
 const START: u64 = 0xffff_ff00;
 
 impl Memory {
-    /// Gives the buffer's address.
+    /// Puts a buffer far enough from all others that a stray access lands in none, and gives its address.
     pub fn allocate(&mut self, mut bytes: Vec<u8>) -> u64 {
         let (address, size) = (self.next_address(), bytes.len());
+        // Any real allocation is padded to the widest access.
         bytes.resize(size.next_multiple_of(16), 0);
-        self.buffers.push(Buffer { bytes, size });
+        self.insert(Buffer { address, bytes, size });
         address
     }
 
-    /// The buffer that `allocate` put at an address. Any other address has an empty one.
+    /// Puts a buffer at a guest's address. Where buffers overlap, the one that starts later hides the other.
+    pub fn place(&mut self, address: u64, bytes: Vec<u8>) {
+        self.insert(Buffer { address, size: bytes.len(), bytes });
+    }
+
+    /// The buffer that starts at an address. Any other address has an empty one.
     pub fn buffer(&self, address: u64) -> &[u8] {
-        let found = locate(address).filter(|&(_, offset)| offset == 0).and_then(|(index, _)| self.buffers.get(index));
+        let found = self.buffers.iter().find(|buffer| buffer.address == address);
         found.map_or(&[], |buffer| &buffer.bytes[..buffer.size])
     }
 
+    pub(crate) fn free(&mut self, address: u64) {
+        self.buffers.retain(|buffer| buffer.address != address);
+    }
+
     pub(crate) fn next_address(&self) -> u64 {
-        (self.buffers.len() as u64 + 1) << SPACING_BITS | START
+        let mut slot = 1;
+        for Buffer { address, size, .. } in &self.buffers {
+            if address >> SPACING_BITS <= slot {
+                slot = slot.max((address.saturating_add(*size as u64) >> SPACING_BITS) + 1);
+            }
+        }
+        slot << SPACING_BITS | START
     }
 
     /// The bytes from an address to the end of its buffer.
     pub(crate) fn tail(&mut self, address: u64) -> Option<&mut [u8]> {
-        let (index, offset) = locate(address)?;
-        self.buffers.get_mut(index)?.bytes.get_mut(offset..)
+        let index = self.buffers.partition_point(|buffer| buffer.address <= address).checked_sub(1)?;
+        let buffer = &mut self.buffers[index];
+        buffer.bytes.get_mut(usize::try_from(address - buffer.address).ok()?..)
     }
-}
 
-fn locate(address: u64) -> Option<(usize, usize)> {
-    let index = (address >> SPACING_BITS).checked_sub(1)?;
-    Some((index as usize, (address & ((1 << SPACING_BITS) - 1)).checked_sub(START)? as usize))
+    fn insert(&mut self, buffer: Buffer) {
+        let index = self.buffers.partition_point(|other| (other.address, other.size) < (buffer.address, buffer.size));
+        self.buffers.insert(index, buffer);
+    }
 }

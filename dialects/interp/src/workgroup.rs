@@ -22,7 +22,14 @@ pub(crate) struct Environment<'a> {
     shape: LaunchShape,
     shared_size: u32,
     group: [u32; 3],
-    data_address: u64,
+    addresses: Addresses,
+}
+
+/// Where the kernel's own blocks of global memory lie.
+#[derive(Clone, Copy)]
+pub(crate) struct Addresses {
+    pub data: u64,
+    pub arguments: u64,
 }
 
 impl<'a> Workgroup<'a> {
@@ -31,7 +38,7 @@ impl<'a> Workgroup<'a> {
         kernel: &Kernel,
         shape: LaunchShape,
         dispatch: &'a Dispatch,
-        data_address: u64,
+        addresses: Addresses,
         memory: &'a mut Memory,
     ) -> Self {
         let (threads, size) = (kernel.most_invocations(), kernel.wave_size);
@@ -53,7 +60,7 @@ impl<'a> Workgroup<'a> {
             shape,
             shared_size,
             group: [0; 3],
-            data_address,
+            addresses,
         };
         Self { waves, environment }
     }
@@ -92,7 +99,8 @@ impl Environment<'_> {
             Primitive::BlockSize => along(self.shape.block),
             Primitive::SharedSize => self.shared_size.into(),
             Primitive::Scratch => self.scratch_start as u64,
-            Primitive::DataAddress => self.data_address,
+            Primitive::DataAddress => self.addresses.data,
+            Primitive::ArgumentAddress => self.addresses.arguments,
             _ => unreachable!("`{}` is not a query", what.name()),
         }
     }

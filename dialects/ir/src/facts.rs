@@ -54,6 +54,7 @@ impl Facts {
         let unknown = Self::unknown(result);
         let derived = match (primitive, operands) {
             (Primitive::Select, &[_, yes, no]) => Some(yes.or(no)),
+            (Primitive::ArgumentAddress, _) => Some(Self::of_bits(15, 0)),
             (_, &[a]) if operand.is_int() => a.unary(primitive, operand, result),
             (_, &[a, b]) if operand.is_int() => a.binary(primitive, b, operand),
             _ => None,

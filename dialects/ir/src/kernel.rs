@@ -1,7 +1,8 @@
 //! What is known of a kernel beside its code.
 
-use crate::Term;
+use crate::{ImplicitArgument, Term};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 /// A kernel's interface, as its container states it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -17,6 +18,7 @@ pub struct Kernel {
     pub entry: u32,
     pub mode: u32,
     pub parameters: Vec<Parameter>,
+    pub implicit_arguments: Vec<ImplicitArgument>,
     /// Shared memory that the binary declares. A launch's own follows it.
     pub shared_bytes: u32,
     /// Private memory of each thread, for the whole call tree.
@@ -47,10 +49,10 @@ pub struct Parameter {
     pub size: u32,
 }
 
-/// The container's constant banks and variables, as one block of global memory.
+/// The container's constants and variables, as one block of global memory. On some guests the code is part of it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Data {
-    pub bytes: Vec<u8>,
+    pub bytes: Arc<[u8]>,
     /// Offsets of the 64-bit words to which the block's own address must be added.
     pub pointers: Vec<u32>,
 }
@@ -98,7 +100,7 @@ impl Kernel {
 impl Data {
     /// The bytes as they must be in memory at `address`.
     pub fn relocated(&self, address: u64) -> Vec<u8> {
-        let mut bytes = self.bytes.clone();
+        let mut bytes = self.bytes.to_vec();
         for &offset in &self.pointers {
             if let Some(word) = bytes.get_mut(offset as usize..).and_then(|rest| rest.first_chunk_mut()) {
                 *word = u64::from_le_bytes(*word).wrapping_add(address).to_le_bytes();

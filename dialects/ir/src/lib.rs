@@ -12,6 +12,7 @@
 
 mod facts;
 mod function;
+mod implicit;
 mod kernel;
 mod primitive;
 mod registry;
@@ -23,6 +24,7 @@ mod verify;
 
 pub use facts::Facts;
 pub use function::*;
+pub use implicit::{ImplicitArgument, Quantity, argument_block};
 pub use kernel::*;
 pub use primitive::{Arithmetic, Primitive};
 pub use registry::*;

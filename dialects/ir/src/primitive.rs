@@ -38,7 +38,7 @@ primitives! {
 
     Load "load" Store "store" Atomic "atomic" CompareSwap "compare_swap"
     Fence "fence" Barrier "barrier" WaveBarrier "wave_barrier"
-    Scratch "scratch" Argument "argument" DataAddress "data_address"
+    Scratch "scratch" Argument "argument" ArgumentAddress "argument_address" DataAddress "data_address"
     HostAddress "host_address" Resolved "resolved" Specialised "specialised"
 
     FlatThreadId "flat_thread_id" LaneId "lane_id" WaveId "wave_id" GroupId "group_id"

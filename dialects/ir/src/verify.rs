@@ -1,8 +1,8 @@
 //! Checks the rules that this crate's front page states.
 
 use crate::{
-    AttributeKind, Callee, Function, Kernel, MAX_NESTING, MAX_THREADS, Module, Op, OpDef, OpRef, ParamKind, Primitive,
-    RegionRef, Registry, Term, Traits, Type, Value,
+    AttributeKind, Callee, Function, ImplicitArgument, Kernel, MAX_NESTING, MAX_THREADS, Module, Op, OpDef, OpRef,
+    ParamKind, Primitive, RegionRef, Registry, Term, Traits, Type, Value,
 };
 use std::fmt;
 
@@ -56,6 +56,8 @@ fn interface(Module { kernel, function }: &Module) -> Result<(), String> {
     ensure!(counts.all(|count| (1..=MAX_THREADS).contains(&count)), "the lane mapping is out of range");
     let inside = |&pointer: &u32| pointer as usize + size_of::<u64>() <= data.bytes.len();
     ensure!(data.pointers.iter().all(inside), "a pointer lies outside the kernel's data");
+    let near = |argument: &ImplicitArgument| argument.offset < 1 << 24;
+    ensure!(kernel.implicit_arguments.iter().all(near), "an implicit argument lies beyond 16 MiB");
     Ok(())
 }
 

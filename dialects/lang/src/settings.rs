@@ -56,6 +56,10 @@ impl Settings {
                 "dynamic_shared_bytes" => kernel.shape.map_or(Term::Int(-1), |shape| shape.dynamic_shared_bytes.into()),
                 "local_bytes" => kernel.local_bytes.into(),
                 "argument_bytes" => kernel.argument_bytes().into(),
+                "implicit_arguments" => Term::list(kernel.implicit_arguments.iter().map(|argument| {
+                    let quantity = Term::Text(argument.quantity.name().into());
+                    Term::list([argument.offset.into(), quantity, argument.parameter.into()])
+                })),
                 "uses_subgroups" => kernel.mapping.is_some_and(|mapping| mapping.uses_subgroups).into(),
                 _ => kernel.properties.get(name).unwrap_or(&setting.default).clone(),
             };

@@ -26,7 +26,9 @@ impl Interface {
         let constants: FxHashSet<_> =
             function.ops().filter(|op| op.id == gpu::CONSTANT).map(|op| op.results[0]).collect();
         // Lanes may index a buffer as they like, but not the push constants.
-        let indexed = function.ops().any(|op| op.id == gpu::ARGUMENT && !constants.contains(&op.operands[0]));
+        let indexed = function
+            .ops()
+            .any(|op| op.id == gpu::ARGUMENT_ADDRESS || op.id == gpu::ARGUMENT && !constants.contains(&op.operands[0]));
         let too_large =
             kernel.argument_bytes().saturating_add(4 + 2 * ADDRESS_BYTES) & !7 > limit("host.push_constant_bytes");
         let writes = |op: &&relane_ir::Op| context.spec.registry[op.id].traits.has(Traits::WRITES);
@@ -77,6 +79,7 @@ impl Interface {
             subgroup_size: kernel.mapping.filter(|mapping| mapping.uses_subgroups).map(|_| kernel.wave_size),
             push_constant_bytes: self.push_constant_bytes(kernel),
             arguments_in_buffer: self.arguments_in_buffer,
+            implicit_arguments: if self.arguments_in_buffer { kernel.implicit_arguments.clone() } else { Vec::new() },
             data_address_offset: (!kernel.data.bytes.is_empty()).then(|| self.data_address_offset(kernel)),
             spill: self
                 .shared_spills

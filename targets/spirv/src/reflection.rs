@@ -1,5 +1,6 @@
 //! What a caller must provide to run a module.
 
+use relane_ir::ImplicitArgument;
 use serde::Serialize;
 
 /// A module has one compute entry point and no descriptors. Everything arrives in push constants, and guest
@@ -15,6 +16,8 @@ pub struct Reflection {
     pub push_constant_bytes: u32,
     /// Whether the push constants start with the address of a buffer of the arguments, in place of the arguments.
     pub arguments_in_buffer: bool,
+    /// What that buffer holds after them. `relane_ir::argument_block` makes its contents.
+    pub implicit_arguments: Vec<ImplicitArgument>,
     /// Where the push constants hold the address of the kernel's data, if it has any.
     pub data_address_offset: Option<u32>,
     pub spill: Option<Spill>,

@@ -3,7 +3,7 @@
 use crate::owned::Owned;
 use crate::{Buffer, Device, Error, Result, failed};
 use ash::vk;
-use relane_ir::{Data, LaunchShape};
+use relane_ir::{Data, LaunchShape, argument_block};
 use relane_spirv::Reflection;
 use std::ffi::CString;
 use std::time::Duration;
@@ -72,7 +72,8 @@ impl Device {
         let &Dispatch { reflection, data, grid, shape, arguments, .. } = dispatch;
         let mut helpers = Vec::new();
         if reflection.arguments_in_buffer {
-            helpers.push(("the arguments' address", 0, self.upload(arguments)?));
+            let block = argument_block(arguments, &reflection.implicit_arguments, grid, shape);
+            helpers.push(("the arguments' address", 0, self.upload(&block)?));
         }
         if let Some(offset) = reflection.data_address_offset {
             let buffer = self.reserve(data.bytes.len() as u64)?;

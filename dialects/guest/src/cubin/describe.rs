@@ -4,7 +4,7 @@ use super::attributes::{Attribute, Attributes};
 use super::link::{Image, link};
 use super::{Cubin, Result, architecture_name, corrupt};
 use crate::{ContainerError, Program};
-use relane_ir::{Kernel, Term};
+use relane_ir::{Data, Kernel, Term};
 
 const WAVE_SIZE: u32 = 32;
 const BANK_BYTES: u64 = 1 << 16;
@@ -50,8 +50,8 @@ impl Cubin<'_> {
         let banks = banks.iter().map(|&(number, section)| self.bank_property(number, section, &image));
         kernel.properties.insert("banks".to_owned(), Term::list(banks));
         self.describe_instructions(&image, &mut kernel)?;
-        kernel.data = image.data;
-        Ok(Program { kernel, code: image.code, own_bytes: self.sections[own].bytes.len() })
+        kernel.data = Data { bytes: image.data.into(), pointers: image.pointers };
+        Ok(Program { kernel, code: image.code.into(), own_bytes: self.sections[own].bytes.len() })
     }
 
     /// The number and section of each constant bank that a kernel sees. Bank 0 is the driver's to fill.
@@ -70,9 +70,9 @@ impl Cubin<'_> {
     fn bank_property(&self, number: u8, index: usize, image: &Image) -> Term {
         let section = &self.sections[index];
         let (start, size) = (image.starts[&index], (section.size as u32).next_multiple_of(16));
-        let has_pointers = image.data.pointers.iter().any(|pointer| (start..start + size).contains(pointer));
+        let has_pointers = image.pointers.iter().any(|pointer| (start..start + size).contains(pointer));
         let known = if section.owner.is_none() || has_pointers { 0 } else { size as usize };
-        let words = image.data.bytes[start as usize..][..known].as_chunks().0.iter();
+        let words = image.data[start as usize..][..known].as_chunks().0.iter();
         let words = Term::list(words.map(|&word| u32::from_le_bytes(word).into()));
         Term::list([u32::from(number).into(), start.into(), size.into(), words])
     }

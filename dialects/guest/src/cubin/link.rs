@@ -1,19 +1,19 @@
 //! Lays out the sections that a kernel refers to, as one block of code and one of data, and relocates them.
 
-use super::{Cubin, Relocation, Result, Section, corrupt};
+use super::{Cubin, Relocation, Section};
 use crate::ContainerError;
-use relane_ir::Data;
+use crate::container::{MOST_BYTES, Result, corrupt};
 use std::collections::{BTreeMap, BTreeSet};
 
 const CODE_ALIGNMENT: usize = 128;
 const DATA_ALIGNMENT: usize = 256;
-/// A section of zeros takes no room in the file, so a small file could otherwise ask for any amount of memory.
-const MOST_BYTES: u64 = 1 << 30;
 
 #[derive(Default)]
 pub(super) struct Image<'a> {
     pub code: Vec<u8>,
-    pub data: Data,
+    pub data: Vec<u8>,
+    /// The places in the data that hold an address within it.
+    pub pointers: Vec<u32>,
     /// Where each linked section starts, in the code or in the data.
     pub starts: BTreeMap<usize, u32>,
     /// Addresses in the code that are stored somewhere or put in a register.
@@ -98,7 +98,7 @@ pub(super) fn link<'a>(cubin: &Cubin<'a>, roots: impl IntoIterator<Item = usize>
 
 impl Linker<'_, '_> {
     fn block(&mut self, section: &Section) -> &mut Vec<u8> {
-        if section.is_code() { &mut self.image.code } else { &mut self.image.data.bytes }
+        if section.is_code() { &mut self.image.code } else { &mut self.image.data }
     }
 
     fn place(&mut self, index: usize) -> Result<u32> {
@@ -161,7 +161,7 @@ impl Linker<'_, '_> {
         }
         let in_memory = home.name.starts_with(".nv.global") || home.bank().is_some();
         match field {
-            Field::Pointer if in_memory => self.image.data.pointers.push(place),
+            Field::Pointer if in_memory => self.image.pointers.push(place),
             Field::ImmediateLow if in_memory => self.image.data_lows.push(place),
             Field::ImmediateHigh if in_memory => self.image.data_highs.push(place),
             _ => return Err(unsupported(&format!("this use of `{}`", symbol.name), relocation, section)),

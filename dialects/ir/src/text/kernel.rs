@@ -3,7 +3,7 @@
 use super::syntax::{Attribute, Dictionary, integer, quoted};
 use super::term::{print_term, read_term};
 use super::{KERNEL, Result, VERSION, commas, fault};
-use crate::{Data, Kernel, LaneMapping, LaunchShape, Parameter, Registry, Term};
+use crate::{Data, ImplicitArgument, Kernel, LaneMapping, LaunchShape, Parameter, Quantity, Registry, Term};
 
 /// For a text that states none.
 const WAVE_SIZE: u32 = 32;
@@ -18,6 +18,7 @@ pub fn print_kernel(registry: &Registry, kernel: &Kernel) -> Vec<String> {
         entry,
         mode,
         parameters,
+        implicit_arguments,
         shared_bytes,
         local_bytes,
         max_threads,
@@ -36,6 +37,9 @@ pub fn print_kernel(registry: &Registry, kernel: &Kernel) -> Vec<String> {
     let addresses = |addresses: &[u32]| commas(addresses.iter().map(|address| format!("{address:#x}")));
 
     let parameters = parameters.iter().map(|Parameter { offset, size }| format!("[{offset}, {size}]"));
+    let implicit = implicit_arguments.iter().map(|ImplicitArgument { offset, quantity, parameter }| {
+        format!("[{offset}, {}, {parameter}]", quoted(quantity.name()))
+    });
     let bytes: String = bytes.iter().map(|byte| format!("{byte:02x}")).collect();
     let targets = indirect_targets.iter().map(|(from, targets)| format!("[{from:#x}, [{}]]", addresses(targets)));
     let properties = commas(properties.iter().map(|(name, term)| format!("{name} = {}", print_term(registry, term))));
@@ -54,6 +58,7 @@ pub fn print_kernel(registry: &Registry, kernel: &Kernel) -> Vec<String> {
         ("entry", (*entry != 0).then(|| addresses(&[*entry]))),
         ("mode", (*mode != 0).then(|| addresses(&[*mode]))),
         ("parameters", list(commas(parameters))),
+        ("implicit_arguments", list(commas(implicit))),
         ("shared_bytes", count(*shared_bytes)),
         ("local_bytes", count(*local_bytes)),
         ("max_threads", max_threads.map(|threads| threads.to_string())),
@@ -86,12 +91,13 @@ pub fn read_kernel(registry: &Registry, mut entries: Dictionary, at: usize) -> R
         entry: or_default(all, "entry", number)?,
         mode: or_default(all, "mode", number)?,
         parameters: or_default(all, "parameters", |list| list.list()?.iter().map(parameter).collect())?,
+        implicit_arguments: or_default(all, "implicit_arguments", |list| list.list()?.iter().map(implicit).collect())?,
         shared_bytes: or_default(all, "shared_bytes", number)?,
         local_bytes: or_default(all, "local_bytes", number)?,
         max_threads: optional(all, "max_threads", number)?,
         required_block: optional(all, "required_block", block)?,
         data: Data {
-            bytes: or_default(all, "data", bytes)?,
+            bytes: or_default(all, "data", bytes)?.into(),
             pointers: or_default(all, "data_pointers", |list| numbers(&list))?,
         },
         functions: or_default(all, "functions", |list| numbers(&list))?,
@@ -139,6 +145,15 @@ fn block(attribute: Attribute) -> Result<[u32; 3]> {
 fn parameter(attribute: &Attribute) -> Result<Parameter> {
     let [offset, size] = attribute.tuple()?;
     Ok(Parameter { offset: offset.integer()?, size: size.integer()? })
+}
+
+fn implicit(attribute: &Attribute) -> Result<ImplicitArgument> {
+    let [offset, name, parameter] = attribute.tuple()?;
+    let text = name.text()?;
+    let Some(quantity) = Quantity::ALL.into_iter().find(|quantity| quantity.name() == text) else {
+        return name.expected(&format!("one of {}", Quantity::ALL.map(Quantity::name).join(", ")));
+    };
+    Ok(ImplicitArgument { offset: offset.integer()?, quantity, parameter: parameter.integer()? })
 }
 
 fn targets(attribute: &Attribute) -> Result<(u32, Vec<u32>)> {

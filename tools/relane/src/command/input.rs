@@ -32,7 +32,11 @@ impl<'a> Input<'a> {
     }
 
     pub fn container(&self) -> Result<Container<'_>> {
-        Container::parse(&self.bytes).with_context(|| self.path.display().to_string())
+        let container = match self.launch.as_ref().and_then(Launch::bare_state) {
+            Some(state) => Container::bare(&self.bytes, state.clone()),
+            None => Container::parse(&self.bytes),
+        };
+        container.with_context(|| self.path.display().to_string())
     }
 
     pub fn all_kernels(&self, container: &Container) -> Result<Vec<String>> {

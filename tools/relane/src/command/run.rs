@@ -49,7 +49,7 @@ pub fn execute(spec: &Spec, options: &RunOptions) -> Result<Report> {
     let Job { mut report, buffers, .. } = job;
     report.stat("run_ms", time.as_secs_f64() * 1e3);
     report.outputs.add_folder(&options.out);
-    for Buffer { name, array } in buffers {
+    for Buffer { name, array, .. } in buffers {
         report.outputs.add(options.out.join(format!("{name}.npy")), array.to_npy()?);
     }
     Ok(report)
@@ -82,8 +82,13 @@ impl Job<'_> {
         ensure!(self.profile.is_none(), "the simulated host (`--backend interp` with `--profile`) is not implemented");
         self.report.stat("backend", "interp");
         let mut memory = Memory::default();
-        let addresses: Vec<_> =
-            self.buffers.iter_mut().map(|buffer| memory.allocate(mem::take(&mut buffer.array.bytes))).collect();
+        let store = |buffer: &mut Buffer| {
+            let bytes = mem::take(&mut buffer.array.bytes);
+            let Some(address) = buffer.address else { return memory.allocate(bytes) };
+            memory.place(address, bytes);
+            address
+        };
+        let addresses: Vec<_> = self.buffers.iter_mut().map(store).collect();
         let arguments = self.launch.argument_bytes(&module.kernel, &addresses);
         let dispatch = relane_interp::Dispatch { grid: self.launch.grid, arguments: &arguments };
         let launch = |memory: &mut Memory, times: u32| -> Result<Duration> {

@@ -1,7 +1,9 @@
 //! Launch files: which kernel runs, on what grid, with which arguments.
 
 mod element;
+mod limits;
 mod parse;
+mod raw;
 #[cfg(test)]
 mod tests;
 
@@ -9,22 +11,10 @@ use crate::files;
 use crate::npy::Array;
 use anyhow::{Context, Result, ensure};
 use element::{Element, Interval};
-use relane_ir::{Kernel, LaunchShape, MAX_THREADS};
+use raw::Raw;
+use relane_guest::BareState;
+use relane_ir::{Kernel, LaunchShape};
 use std::path::{Path, PathBuf};
-
-// What NVIDIA's driver lets a launch ask for. Compiled code relies on these bounds.
-const MAX_GRID: [u32; 3] = [i32::MAX as u32, 65535, 65535];
-const MAX_BLOCK: [u32; 3] = [1024, 1024, 64];
-
-/// The most shared memory that a workgroup can have on a guest.
-fn max_shared_bytes(architecture: &str) -> u64 {
-    let kibibytes = match architecture {
-        "sm_86" | "sm_89" => 99,
-        "sm_80" | "sm_87" => 163,
-        _ => 228,
-    };
-    kibibytes << 10
-}
 
 #[derive(Debug)]
 pub struct Launch {
@@ -32,6 +22,7 @@ pub struct Launch {
     pub kernel: Option<String>,
     pub grid: [u32; 3],
     pub shape: LaunchShape,
+    raw: Option<Raw>,
     arguments: Vec<Argument>,
 }
 
@@ -39,6 +30,7 @@ pub struct Launch {
 struct Argument {
     name: String,
     value: Value,
+    address: Option<u64>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -55,6 +47,8 @@ enum Value {
 pub struct Buffer {
     pub name: String,
     pub array: Array,
+    /// Where it lies in the guest's memory. The buffers of bare code have an address, and no others do.
+    pub address: Option<u64>,
 }
 
 impl Launch {
@@ -63,33 +57,17 @@ impl Launch {
         parse::launch(&files::read_text(path)?, path).with_context(|| path.display().to_string())
     }
 
-    /// Checks that the kernel can be launched in this way, and specialises it.
-    pub fn apply(&self, kernel: &mut Kernel) -> Result<()> {
-        self.check_sizes(kernel)
-            .and_then(|()| self.check_arguments(kernel))
-            .with_context(|| format!("{} does not fit the kernel `{}`", self.path.display(), kernel.name))?;
-        kernel.shape = Some(self.shape);
-        Ok(())
+    /// What a `[raw]` launch says of its code.
+    pub fn bare_state(&self) -> Option<&BareState> {
+        self.raw.as_ref().map(|raw| &raw.state)
     }
 
-    fn check_sizes(&self, kernel: &Kernel) -> Result<()> {
-        let LaunchShape { block, dynamic_shared_bytes } = self.shape;
-        for (key, sizes, limits) in [("grid", self.grid, MAX_GRID), ("block", block, MAX_BLOCK)] {
-            let within = sizes.iter().zip(&limits).all(|(size, limit)| size <= limit);
-            ensure!(within, "`{key}` is {sizes:?}, and can be at most {limits:?}");
-        }
-        let (threads, most) = (self.shape.threads(), kernel.max_threads.unwrap_or(MAX_THREADS).min(MAX_THREADS));
-        ensure!(threads <= most, "`block` has {threads} threads, and the kernel allows at most {most}");
-        if let Some(required) = kernel.required_block {
-            ensure!(block == required, "`block` is {block:?}, and the kernel was compiled for {required:?}");
-        }
-        let (declared, limit) = (kernel.shared_bytes, max_shared_bytes(&kernel.architecture));
-        ensure!(
-            u64::from(declared) + u64::from(dynamic_shared_bytes) <= limit,
-            "`shared_bytes` adds {dynamic_shared_bytes} bytes of shared memory to the kernel's {declared}, \
-             and {} has at most {limit}",
-            kernel.architecture
-        );
+    /// Checks that the kernel can be launched in this way, and specialises it.
+    pub fn apply(&self, kernel: &mut Kernel) -> Result<()> {
+        limits::check(self.grid, self.shape, kernel)
+            .and_then(|()| if self.raw.is_some() { Ok(()) } else { self.check_arguments(kernel) })
+            .with_context(|| format!("{} does not fit the kernel `{}`", self.path.display(), kernel.name))?;
+        kernel.shape = Some(self.shape);
         Ok(())
     }
 
@@ -97,7 +75,7 @@ impl Launch {
         let sizes: Vec<_> = kernel.parameters.iter().map(|parameter| parameter.size as usize).collect();
         let (given, wanted) = (self.arguments.len(), sizes.len());
         ensure!(given == wanted, "it has {given} arguments, and the kernel takes {wanted}, of {sizes:?} bytes");
-        for (Argument { name, value }, wanted) in self.arguments.iter().zip(sizes) {
+        for (Argument { name, value, .. }, wanted) in self.arguments.iter().zip(sizes) {
             let (given, what) = match value {
                 Value::Bytes(bytes) => (bytes.len(), "a value"),
                 _ => (size_of::<u64>(), "a buffer, so an address"),
@@ -110,7 +88,7 @@ impl Launch {
     /// Reads or makes each buffer, in the order of the arguments.
     pub fn buffers(&self) -> Result<Vec<Buffer>> {
         let mut buffers = Vec::new();
-        for (position, Argument { name, value }) in self.arguments.iter().enumerate() {
+        for (position, Argument { name, value, address }) in self.arguments.iter().enumerate() {
             let array = match value {
                 Value::Bytes(_) => continue,
                 Value::File(path) => {
@@ -124,13 +102,18 @@ impl Launch {
                     Array { dtype: element.dtype(), shape: vec![*count], bytes }
                 }
             };
-            buffers.push(Buffer { name: name.clone(), array });
+            buffers.push(Buffer { name: name.clone(), array, address: *address });
         }
+        raw::check_apart(&buffers).with_context(|| self.path.display().to_string())?;
         Ok(buffers)
     }
 
-    /// The argument bytes for a kernel that passed `apply`, given where each of the `buffers` lies.
+    /// The argument bytes for a kernel that passed `apply`, given where each of the `buffers` lies. Those of bare code
+    /// are its user data.
     pub fn argument_bytes(&self, kernel: &Kernel, addresses: &[u64]) -> Vec<u8> {
+        if let Some(raw) = &self.raw {
+            return raw.user_data.iter().flat_map(|word| word.to_le_bytes()).collect();
+        }
         let mut bytes = vec![0; kernel.argument_bytes() as usize];
         let mut addresses = addresses.iter();
         for (argument, parameter) in self.arguments.iter().zip(&kernel.parameters) {

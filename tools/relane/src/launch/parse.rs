@@ -1,7 +1,7 @@
 //! The syntax of launch files.
 
 use super::element::Element;
-use super::{Argument, Launch, Value};
+use super::{Argument, Launch, Value, raw};
 use relane_ir::LaunchShape;
 use relane_specs::document::{Document, DocumentError, Item, Table};
 use std::path::Path;
@@ -14,12 +14,13 @@ type Result<T> = std::result::Result<T, DocumentError>;
 pub fn launch(text: &str, path: &Path) -> Result<Launch> {
     let document = Document::parse(text)?;
     let root = document.root().table_of(&["kernel", "grid", "block", "shared_bytes", "arg", "raw"])?;
-    if let Some(raw) = root.get("raw") {
-        return Err(raw.error("bare machine code, with a `[raw]` launch, is not supported: relane reads only cubins"));
+    let raw = root.optional("raw", raw::read)?;
+    if let Some(kernel) = root.get("kernel").filter(|_| raw.is_some()) {
+        return Err(kernel.error("a `[raw]` launch cannot have `kernel`, as bare code has no names"));
     }
     let mut arguments: Vec<Argument> = Vec::new();
     for item in root.optional("arg", Item::list)?.unwrap_or_default() {
-        let argument = argument(&item, path.parent().unwrap_or(Path::new("")))?;
+        let argument = argument(&item, path.parent().unwrap_or(Path::new("")), raw.is_some())?;
         if arguments.iter().any(|earlier| earlier.name == argument.name) {
             return Err(item.error(format!("two arguments are named `{}`", argument.name)));
         }
@@ -33,6 +34,7 @@ pub fn launch(text: &str, path: &Path) -> Result<Launch> {
             block: extents(&root.require("block")?)?,
             dynamic_shared_bytes: root.optional("shared_bytes", |item| item.integer(0..=u32::MAX))?.unwrap_or(0),
         },
+        raw,
         arguments,
     })
 }
@@ -47,8 +49,8 @@ fn extents(item: &Item) -> Result<[u32; 3]> {
     Ok(extents)
 }
 
-fn argument(item: &Item, folder: &Path) -> Result<Argument> {
-    let table = item.table_of(&["name", "type", "value", "file", "count", "random"])?;
+fn argument(item: &Item, folder: &Path, is_raw: bool) -> Result<Argument> {
+    let table = item.table_of(&["name", "type", "value", "file", "count", "random", "address"])?;
     let value = if let Some(file) = table.get("file") {
         exclude(&table, "file", &["type", "value", "count", "random"])?;
         Value::File(folder.join(file.string()?))
@@ -64,7 +66,16 @@ fn argument(item: &Item, folder: &Path) -> Result<Argument> {
     } else {
         return Err(item.error("an argument needs `value` (a scalar), or `file` or `count` (a buffer)"));
     };
-    Ok(Argument { name: name(&table.require("name")?)?, value })
+    let address = match (is_raw, table.get("address")) {
+        (true, _) if matches!(value, Value::Bytes(_)) => {
+            return Err(item.error("bare code takes no scalar arguments; put the value in `user_data`"));
+        }
+        (true, Some(address)) => Some(address.integer(0..=raw::ADDRESS_SPACE - 1)?),
+        (true, None) => return Err(item.error("a buffer of bare code needs its guest `address`")),
+        (false, Some(address)) => return Err(address.error("only a `[raw]` launch gives its buffers an `address`")),
+        (false, None) => None,
+    };
+    Ok(Argument { name: name(&table.require("name")?)?, value, address })
 }
 
 fn exclude(table: &Table, present: &str, others: &[&str]) -> Result<()> {

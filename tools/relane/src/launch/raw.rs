@@ -1,0 +1,76 @@
+//! The `[raw]` table, which stands in for the container of bare machine code.
+
+use super::Buffer;
+use anyhow::ensure;
+use relane_guest::{BareState, Chip, Mode};
+use relane_specs::document::{DocumentError, Item};
+
+/// A descriptor has 48 bits for an address.
+pub const ADDRESS_SPACE: u64 = 1 << 48;
+/// The field that counts them has five bits, and a sixth on RDNA.
+const MOST_USER_WORDS: usize = 32;
+const MOST_LOCAL_BYTES: u32 = 256 << 10;
+
+#[derive(Debug)]
+pub struct Raw {
+    pub state: BareState,
+    pub user_data: Vec<u32>,
+}
+
+pub fn read(item: &Item) -> Result<Raw, DocumentError> {
+    let table = item.table_of(&[
+        "arch",
+        "wave",
+        "user_data",
+        "group_ids",
+        "float_mode",
+        "ieee",
+        "dx10_clamp",
+        "fp16_overflow",
+        "local_bytes",
+    ])?;
+    let chip = table.require("arch")?.choice(Chip::ALL.map(|chip| (chip.name(), chip)))?;
+    let wave_size = table.optional("wave", |item| {
+        let size = item.integer(0..=u32::MAX).ok().filter(|size| chip.wave_sizes().contains(size));
+        let sizes: Vec<_> = chip.wave_sizes().iter().map(u32::to_string).collect();
+        size.ok_or_else(|| item.must_be(format!("{} on {}", sizes.join(" or "), chip.name())))
+    })?;
+    let user_data = table.optional("user_data", user_data)?.unwrap_or_default();
+    let number = |key, most: u32| table.optional(key, |item| item.integer(0..=most));
+    let flag = |key, default| table.optional(key, Item::boolean).map(|given| given.unwrap_or(default));
+    let usual = Mode::default();
+    let state = BareState {
+        chip,
+        wave_size: wave_size.unwrap_or(64),
+        user_words: user_data.len() as u32,
+        group_ids: number("group_ids", 3)?.unwrap_or(0),
+        mode: Mode {
+            float_mode: table.optional("float_mode", |item| item.integer(0..=u8::MAX))?.unwrap_or(usual.float_mode),
+            dx10_clamp: flag("dx10_clamp", usual.dx10_clamp)?,
+            ieee: flag("ieee", usual.ieee)?,
+            fp16_overflow: flag("fp16_overflow", usual.fp16_overflow)?,
+        },
+        local_bytes: number("local_bytes", MOST_LOCAL_BYTES)?.unwrap_or(0).next_multiple_of(16),
+    };
+    Ok(Raw { state, user_data })
+}
+
+fn user_data(item: &Item) -> Result<Vec<u32>, DocumentError> {
+    let words = item.list()?;
+    if words.len() > MOST_USER_WORDS {
+        return Err(item.must_be(format!("a list of at most {MOST_USER_WORDS} words")));
+    }
+    words.iter().map(|word| word.integer(0..=u32::MAX)).collect()
+}
+
+/// Refuses buffers that share a guest address.
+pub fn check_apart(buffers: &[Buffer]) -> anyhow::Result<()> {
+    let placed = buffers.iter().filter_map(|buffer| Some((buffer.address?, buffer.array.bytes.len(), &buffer.name)));
+    let mut placed: Vec<_> = placed.collect();
+    placed.sort();
+    for (&(start, size, name), &(next, _, other)) in placed.iter().zip(placed.iter().skip(1)) {
+        let overlaps = next < start + size.max(1) as u64;
+        ensure!(!overlaps, "`{other}` at {next:#x} overlaps `{name}`, which has {size} bytes at {start:#x}");
+    }
+    Ok(())
+}
