@@ -47,6 +47,10 @@ fn low(x) = u32(x);
 op carry(a: u32, b: u32, carry_in: bool) -> bool commutative cost 2
     means if carry_in { a + b + 1 <= a } else { a + b < a };
 
+/// The high word of a product.
+op high_product(a: u32, b: u32, const signed: bool) -> u32 commutative cost 4
+    means high(if signed { sext(a, u64) * sext(b, u64) } else { u64(a) * u64(b) });
+
 /// The low `bits` of `x` as a signed number, in the type of `x`.
 fn sign_extend(x, bits) = sar(x << (width(x) - bits), width(x) - bits);
 fn low_mask(bits) = (1 << bits) - 1;
