@@ -164,7 +164,7 @@ fn lds_direct() {
 
 /// The first or last flat address of LDS or of scratch.
 fn aperture(index, t) {
-    let (name, base) = if index < 2 { ("shared", 0x7fff0001) } else { ("private", 0x7fff0002) };
+    let (name, base) = if index < 2 { ("shared", SHARED_APERTURE) } else { ("private", PRIVATE_APERTURE) };
     if index[0] { immediate(base << 32 | 0xffffffff, t, "src_{name}_limit") }
     else { immediate(base << 32, t, "src_{name}_base") }
 }

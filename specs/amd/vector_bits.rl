@@ -58,10 +58,8 @@ instruction v_alignbyte_b32: vector(u32, [u32, u32, u32]) encoding VOP3 + 0x14f
 
 // Fields
 
-fn ones_below(n) = !(!u32(0) << n);
-
 instruction v_bfe_u32: vector(u32, [u32, u32, u32]) encoding VOP3 + 0x148
-    means |a, first, size| a >> (first & 31) & ones_below(size & 31);
+    means |a, first, size| a >> (first & 31) & ones_below(u32, size & 31);
 
 /// A field that runs past the top continues with the sign.
 instruction v_bfe_i32: vector(u32, [u32, u32, u32]) encoding VOP3 + 0x149
@@ -72,7 +70,7 @@ instruction v_bfe_i32: vector(u32, [u32, u32, u32]) encoding VOP3 + 0x149
     };
 
 instruction v_bfm_b32: vector(u32, [u32, u32]) encoding if rdna() { VOP3 + 0x363 } else { VOP2 + 0x1e }
-    means |size, first| ones_below(size & 31) << (first & 31);
+    means |size, first| ones_below(u32, size & 31) << (first & 31);
 
 /// Selectors 0 to 7 are the bytes of `upper:lower`, 8 to 11 the signs of its halves, 12 is zero and the rest are ones.
 fn permuted_byte(upper, lower, selector) =
@@ -87,11 +85,9 @@ instruction v_perm_b32: vector(u32, [u32, u32, u32]) encoding on_rdna(VOP3 + 0x3
 
 // Counts. A search that finds nothing gives all ones.
 
-fn zeros_above(x) = if x == 0 { !u32(0) } else { leading_zeros(x) };
-
 instruction v_bfrev_b32: vector(u32, [u32]) encoding VOP1 + 0x38 means |a| reverse_bits(a);
-instruction v_ffbh_u32: vector(u32, [u32]) encoding VOP1 + 0x39 means |a| zeros_above(a);
-instruction v_ffbl_b32: vector(u32, [u32]) encoding VOP1 + 0x3a means |a| 31 - leading_zeros(a & 0 - a);
-instruction v_ffbh_i32: vector(u32, [u32]) encoding VOP1 + 0x3b means |a| zeros_above(a ^ sar(a, 31));
+instruction v_ffbh_u32: vector(u32, [u32]) encoding VOP1 + 0x39 means |a| scalar_leading_zeros(a);
+instruction v_ffbl_b32: vector(u32, [u32]) encoding VOP1 + 0x3a means |a| scalar_first_one(a);
+instruction v_ffbh_i32: vector(u32, [u32]) encoding VOP1 + 0x3b means |a| scalar_leading_signs(a);
 instruction v_bcnt_u32_b32: vector(u32, [u32, u32]) encoding if rdna() { VOP3 + 0x364 } else { VOP2 + 0x22 }
     means |a, b| count_ones(a) + b;

@@ -4,7 +4,7 @@ dialect amd;
 // How many of the lanes below this one have their bit set in one word of a mask.
 
 /// The set bits among the lowest `n` of a word, for `n` up to 32.
-fn ones_among(mask, n) = if is_const(mask) && mask == !u32(0) { n } else { count_ones(mask & ones_below(n)) };
+fn ones_among(mask, n) = if is_const(mask) && mask == !u32(0) { n } else { count_ones(mask & ones_below(u32, n)) };
 
 instruction v_mbcnt_lo_u32_b32: vector(u32, [u32, u32]) encoding if rdna() { VOP3 + 0x365 } else { VOP2 + 0x23 }
     means |mask, addend| ones_among(mask, umin(lane_id(), 32)) + addend;
