@@ -31,8 +31,6 @@ fn atomic_float(word, flushes) {
     if flushes { flush(x) } else { x }
 }
 
-fn is_signalling(x) = is_nan(x) && bits(x) & quiet_bit(x) == 0;
-
 /// A signalling NaN wins and is made quiet, a quiet one loses, and -0 is below +0. The result is never flushed.
 fn atomic_extreme(old, value, larger, flushes) {
     let (x, y) = (atomic_float(old, flushes), atomic_float(value, flushes));

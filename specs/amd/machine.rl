@@ -29,9 +29,11 @@ fn any_set(words) = any_bit(words[0], words[count(words) - 1]);
 
 // The fields of the register MODE, which is static: see `switch_mode`.
 
-fn rounding(t) = [.nearest, .up, .down, .toward_zero][if t == f32 { mode()[0..2] } else { mode()[2..4] }];
-fn keeps_input_denormals(t) = mode()[if t == f32 { 4 } else { 6 }];
-fn keeps_output_denormals(t) = mode()[if t == f32 { 5 } else { 7 }];
-fn dx10_clamp() = mode()[8];
-fn ieee_mode() = mode()[9];
-fn fp16_overflow() = mode()[23];
+const ROUNDINGS = [.nearest, .up, .down, .toward_zero];
+
+fn rounding(t, modes = mode()) = ROUNDINGS[if t == f32 { modes[0..2] } else { modes[2..4] }];
+fn keeps_input_denormals(t, modes = mode()) = modes[if t == f32 { 4 } else { 6 }];
+fn keeps_output_denormals(t, modes = mode()) = modes[if t == f32 { 5 } else { 7 }];
+fn dx10_clamp(modes = mode()) = modes[8];
+fn ieee_mode(modes = mode()) = modes[9];
+fn fp16_overflow(modes = mode()) = modes[23];

@@ -82,5 +82,6 @@ format dot(
             let word = sources[i].words()[0];
             if width(t) == 16 { for which in 0..2 { selected.half_for(word, i, which, t) } } else { word }
         };
-        d.deliver(body(factors ++ [selected.addend(sources[2].read())]), 0, clamp, EXEC[0])
+        // The float dot product ignores `clamp`.
+        d.deliver(body(factors ++ [selected.addend(sources[2].read())]), 0, false, EXEC[0])
     };

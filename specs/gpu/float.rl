@@ -42,6 +42,7 @@ fn quiet_bit(t) = 1 << (fraction_bits(t) - 1);
 fn power_of_two(t, n) = ((n + exponent_bias(t)) << fraction_bits(t)) as element(t);
 fn least_normal(t) = power_of_two(t, 1 - exponent_bias(t));
 fn infinity(t) = infinity_bits(t) as element(t);
+fn largest(t) = (infinity_bits(t) - 1) as element(t);
 fn some_nan(t) = (infinity_bits(t) | quiet_bit(t)) as element(t);
 
 // What the bits of a float say. None of these depends on the host's arithmetic.
@@ -52,6 +53,7 @@ fn sign_of(x) = bits(x) & sign_bit(x);
 fn is_negative(x) = bits(x)[width(x) - 1];
 fn is_zero(x) = magnitude(x) == 0;
 fn is_finite(x) = magnitude(x) < infinity_bits(x);
+fn is_infinite(x) = magnitude(x) == infinity_bits(x);
 fn signed_zero(x) = sign_of(x) as type_of(x);
 fn copy_sign(x, from) = (magnitude(x) | sign_of(from)) as type_of(x);
 /// An integer whose signed order is that of the floats, with -0 before +0.

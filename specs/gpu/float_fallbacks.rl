@@ -35,10 +35,10 @@ fn corrected(nearest, error, round) =
     redirected(nearest, flt(zero(type_of(error)), error), flt(error, zero(type_of(error))), round);
 
 /// The nearest sum and its exact error (Dekker). An exact zero has the sign that `round` gives it.
-fn sum_and_error(a, b, round) {
-    let sum = if round == .down { fneg(host_add(fneg(a), fneg(b))) } else { host_add(a, b) };
+fn sum_and_error(a, b, round, plus = host_add) {
+    let sum = if round == .down { fneg(plus(fneg(a), fneg(b))) } else { plus(a, b) };
     let ordered = magnitude(a) >= magnitude(b);
-    (sum, host_add(select(ordered, b, a), host_add(select(ordered, a, b), fneg(sum))))
+    (sum, plus(select(ordered, b, a), plus(select(ordered, a, b), fneg(sum))))
 }
 
 fn directed_sum(a, b, round) {
@@ -60,8 +60,8 @@ fn wider(t) = if element(t) == f16 { f32 } else { f64 };
 fn can_widen(t) = element(t) != f64 && sound(wider(t));
 fn widened(x) = convert(x, wider(x));
 
-fn odd_sum(a, b, round) {
-    let (sum, error) = sum_and_error(a, b, round);
+fn odd_sum(a, b, round, plus = host_add) {
+    let (sum, error) = sum_and_error(a, b, round, plus);
     let inexact = !is_zero(error) && is_finite(error);
     let truncated = bits(sum) - uint(width(sum))(inexact && is_negative(sum) != is_negative(error));
     sticky(truncated, inexact) as type_of(sum)

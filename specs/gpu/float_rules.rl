@@ -46,6 +46,9 @@ simplify flush_product: flush(flushed_mul(a, b, round)) => flushed_mul(a, b, rou
 simplify flush_fma: flush(flushed_fma(a, b, c, round)) => flushed_fma(a, b, c, round);
 simplify flush_widened_half: flush(convert(x: f16, t)) when t != f16 => convert(x, t);
 simplify flush_integer: flush(from_int(x, t, signed, round)) => from_int(x, t, signed, round);
+simplify flush_whole_number: flush(round_to_integer(x, round)) => round_to_integer(x, round);
+simplify flush_minimum: flush(fmin(flush(a), flush(b))) => fmin(flush(a), flush(b));
+simplify flush_maximum: flush(fmax(flush(a), flush(b))) => fmax(flush(a), flush(b));
 
 // Halves and their words.
 

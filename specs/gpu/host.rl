@@ -55,6 +55,11 @@ setting host.f32_fused = false;
 setting host.f64_fused = false;
 /// `f32` converts to `f16` by rounding to nearest even.
 setting host.f16_converts_nearest = false;
+/// Packing two `f32` as halves rounds toward zero, and keeps denormal results.
+setting host.packs_toward_zero = false;
+/// The `f32` minimum and maximum put -0 before +0.
+setting host.f32_orders_zeros = false;
+
 // An `accurate` function also gives IEEE 754's results for zeros, negative numbers, infinities and NaNs.
 
 /// In `f32`, `1 / x` and the square root are within 1 ULP of the true value, and the inverse square root within 2.

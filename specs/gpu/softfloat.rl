@@ -122,6 +122,12 @@ fn number_product(a, b) {
     (x[0] != y[0], x[1] + y[1] + 1, long_product(x[2][0], y[2][0], precision(a)))
 }
 
+fn number_fma(a, b, c, round) {
+    let product = number_product(a, b);
+    let (negative, exponent, s) = to_number(c, type_of(product[2][0]));
+    number_sum(product, (negative, exponent, padded(s[0], product[2])), round)
+}
+
 /// Long division, with as many bits in each step as the remainder leaves room for.
 fn number_quotient(a, b) {
     let (x, y) = (to_number(a, u64), to_number(b, u64));
@@ -176,9 +182,7 @@ fn soft_mul(a, b, round) =
     else { non_finite_product(a, b) };
 
 fn soft_fma(a, b, c, round) {
-    let product = number_product(a, b);
-    let (negative, exponent, s) = to_number(c, type_of(product[2][0]));
-    let sum = number_sum(product, (negative, exponent, padded(s[0], product[2])), round);
+    let sum = number_fma(a, b, c, round);
     if !is_finite(a) || !is_finite(b) { non_finite_sum(non_finite_product(a, b), c) }
     else if is_finite(c) { from_number(sum, type_of(a), round) }
     else { c }

@@ -44,6 +44,11 @@ lower fabs: fabs(x) when ieee(x) relaxes nan_payloads => float_abs(x);
 lower flushing_fneg: fneg(x: f32) when only_flushes() relaxes nan_payloads, f32_denormals => float_negate(x);
 lower flushing_fabs: fabs(x: f32) when only_flushes() relaxes nan_payloads, f32_denormals => float_abs(x);
 
+op float_sub<T: float>(a: T, b: T) -> T prints "FSub" needs "NoContraction" means host_add(a, fneg(b));
+
+/// Not from a zero, which `opaque` must hide.
+simplify subtract: float_add(a, float_negate(b)) when !is_const(a) || is_number(a) => float_sub(a, b);
+
 // Comparisons.
 
 op float_equal<T: float>(a: T, b: T) -> bool commutative prints "FOrdEqual" means feq(seen(a), seen(b));
@@ -65,7 +70,9 @@ lower is_nan: is_nan(x) when sound(x) => float_is_nan(x);
 
 // Of two zeros, these may give either. The `means` takes the wrong one, so that a rule which leans on luck fails.
 
-fn unordered_zeros(a, b, result, wrong) = if both_zero(a, b) { wrong(bits(a), bits(b)) as type_of(a) } else { result };
+fn orders_zeros(x) = host.f32_orders_zeros && type_of(x) == f32;
+fn unordered_zeros(a, b, result, wrong) =
+    if !orders_zeros(a) && both_zero(a, b) { wrong(bits(a), bits(b)) as type_of(a) } else { result };
 
 op float_min<T: float>(a: T, b: T) -> T commutative prints "GLSL.NMin"
     means unordered_zeros(seen(a), seen(b), fmin(seen(a), seen(b)), and);
@@ -74,12 +81,12 @@ op float_max<T: float>(a: T, b: T) -> T commutative prints "GLSL.NMax"
 
 /// Equal numbers differ at most in the sign of zero, which `merge` settles.
 fn ordering_zeros(a, b, result, merge) =
-    if is_number(a) || is_number(b) { result }
+    if orders_zeros(a) || is_number(a) || is_number(b) { result }
     else { select(float_equal(a, b), merge(bits(a), bits(b)) as type_of(a), result) };
 
 fn minimum(a, b) = ordering_zeros(a, b, float_min(a, b), or);
 fn maximum(a, b) =
-    if is_plus_zero(a) || is_plus_zero(b) { magnitude(float_max(a, b)) as type_of(a) }
+    if !orders_zeros(a) && (is_plus_zero(a) || is_plus_zero(b)) { magnitude(float_max(a, b)) as type_of(a) }
     else { ordering_zeros(a, b, float_max(a, b), and) };
 
 lower fmin: fmin(a, b) when ieee(a) => minimum(a, b);

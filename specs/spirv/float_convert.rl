@@ -32,6 +32,23 @@ fallback denormal_from_double: convert(x: f64, f32) when converts_doubles() => {
     else { float_resize(x, f32) }
 };
 
+op pack_as_halves<T: vector>(pair: T) -> u32 prints "GLSL.PackHalf2x16" means truncated_halves(pair[0], pair[1])
+    undefined !host.packs_toward_zero;
+
+/// Sign and magnitude are separate, so a rounding that went away from zero is one unit too large. A denormal `x`
+/// gives zero, flushed or not.
+fn truncated_from_nearest(x) {
+    let nearest = float_resize(x, f16);
+    (nearest, float_less(float_abs(x), float_abs(float_resize(nearest, f32))))
+}
+
+lower native_truncation: truncated_halves(low, high) when host.packs_toward_zero
+    => pack_as_halves(construct([low, high]));
+lower truncation_from_nearest: truncated_halves(low, high) when converts_halves() && host.f16_converts_nearest => {
+    let (first, second) = (truncated_from_nearest(low), truncated_from_nearest(high));
+    pack_halves(first[0], second[0]) - u32(first[1]) - select(second[1], u32(0x10000), 0)
+};
+
 op from_signed(x: int, const t: type) -> t prints "ConvertSToF" means from_int(x, t, true);
 op from_unsigned(x: int, const t: type) -> t prints "ConvertUToF" means from_int(x, t, false);
 
