@@ -86,23 +86,23 @@ fn selection(choose, a, b, modes) {
     else { chosen }
 }
 
-op least<T: float>(a: T, b: T, const modes: u32) -> T early means selection(fmin, a, b, modes);
-op greatest<T: float>(a: T, b: T, const modes: u32) -> T early means selection(fmax, a, b, modes);
+op smaller<T: float>(a: T, b: T, const modes: u32) -> T early means selection(fmin, a, b, modes);
+op larger<T: float>(a: T, b: T, const modes: u32) -> T early means selection(fmax, a, b, modes);
 
-simplify plain_least: least(a: f32, b, _) relaxes nan_payloads, f32_denormals => fmin(a, b);
-simplify plain_greatest: greatest(a: f32, b, _) relaxes nan_payloads, f32_denormals => fmax(a, b);
-simplify quiet_least: least(a, b, modes) relaxes nan_payloads => fmin(float_input(a, modes), float_input(b, modes));
-simplify quiet_greatest: greatest(a, b, modes) relaxes nan_payloads
+simplify plain_smaller: smaller(a: f32, b, _) relaxes nan_payloads, f32_denormals => fmin(a, b);
+simplify plain_larger: larger(a: f32, b, _) relaxes nan_payloads, f32_denormals => fmax(a, b);
+simplify quiet_smaller: smaller(a, b, modes) relaxes nan_payloads => fmin(float_input(a, modes), float_input(b, modes));
+simplify quiet_larger: larger(a, b, modes) relaxes nan_payloads
     => fmax(float_input(a, modes), float_input(b, modes));
 
 fn middle(a, b, c) = fmin(fmax(fmin(a, b), c), fmax(a, b));
 
 /// The least of the three if any is a NaN.
-op median<T: float>(a: T, b: T, c: T, const modes: u32) -> T early
-    means if is_nan(a) || is_nan(b) || is_nan(c) { least(least(a, b, modes), c, modes) }
+op median_of<T: float>(a: T, b: T, c: T, const modes: u32) -> T early
+    means if is_nan(a) || is_nan(b) || is_nan(c) { smaller(smaller(a, b, modes), c, modes) }
         else { middle(float_input(a, modes), float_input(b, modes), float_input(c, modes)) };
 
-simplify median_as_clamp: median(x, const a, const b, modes) when !is_nan(a) && !is_nan(b) relaxes nan_payloads
+simplify median_as_clamp: median_of(x, const a, const b, modes) when !is_nan(a) && !is_nan(b) relaxes nan_payloads
     => middle(float_input(a, modes), float_input(b, modes), float_input(x, modes));
 
 // Output modifiers.

@@ -27,11 +27,11 @@ instruction v_madak_f32: vector(f32, [f32, f32, literal(f32)]) encoding before_r
 
 fn of_three(choose, a, b, c) = choose(choose(a, b, mode()), c, mode());
 
-instruction v_min_f32: vector(f32, [f32, f32]) encoding VOP2 + 0x0f means |a, b| least(a, b, mode());
-instruction v_max_f32: vector(f32, [f32, f32]) encoding VOP2 + 0x10 means |a, b| greatest(a, b, mode());
-instruction v_min3_f32: vector(f32, [f32, f32, f32]) encoding VOP3 + 0x151 means |a, b, c| of_three(least, a, b, c);
-instruction v_max3_f32: vector(f32, [f32, f32, f32]) encoding VOP3 + 0x154 means |a, b, c| of_three(greatest, a, b, c);
-instruction v_med3_f32: vector(f32, [f32, f32, f32]) encoding VOP3 + 0x157 means |a, b, c| median(a, b, c, mode());
+instruction v_min_f32: vector(f32, [f32, f32]) encoding VOP2 + 0x0f means |a, b| smaller(a, b, mode());
+instruction v_max_f32: vector(f32, [f32, f32]) encoding VOP2 + 0x10 means |a, b| larger(a, b, mode());
+instruction v_min3_f32: vector(f32, [f32, f32, f32]) encoding VOP3 + 0x151 means |a, b, c| of_three(smaller, a, b, c);
+instruction v_max3_f32: vector(f32, [f32, f32, f32]) encoding VOP3 + 0x154 means |a, b, c| of_three(larger, a, b, c);
+instruction v_med3_f32: vector(f32, [f32, f32, f32]) encoding VOP3 + 0x157 means |a, b, c| median_of(a, b, c, mode());
 
 // Direct3D 9's rules: zero times anything is +0, and a selection that meets a NaN gives its second source.
 
@@ -71,8 +71,8 @@ instruction v_mullit_f32: vector(f32, [f32, f32, f32]) encoding VOP3 + 0x150 mea
 instruction v_add_f64: vector(f64, [f64, f64]) encoding VOP3 + 0x164 means |a, b| sum(a, b, mode());
 instruction v_mul_f64: vector(f64, [f64, f64]) encoding VOP3 + 0x165 means |a, b| product(a, b, mode());
 instruction v_fma_f64: vector(f64, [f64, f64, f64]) encoding VOP3 + 0x14c means |a, b, c| fused(a, b, c, mode());
-instruction v_min_f64: vector(f64, [f64, f64]) encoding VOP3 + 0x166 means |a, b| least(a, b, mode());
-instruction v_max_f64: vector(f64, [f64, f64]) encoding VOP3 + 0x167 means |a, b| greatest(a, b, mode());
+instruction v_min_f64: vector(f64, [f64, f64]) encoding VOP3 + 0x166 means |a, b| smaller(a, b, mode());
+instruction v_max_f64: vector(f64, [f64, f64]) encoding VOP3 + 0x167 means |a, b| larger(a, b, mode());
 
 // Half precision.
 
@@ -88,22 +88,22 @@ instruction v_fmamk_f16: vector(f16, [f16, literal(f16), f16]) encoding on_rdna(
     means |a, b, c| fused(a, b, c, mode());
 instruction v_fmaak_f16: vector(f16, [f16, f16, literal(f16)]) encoding on_rdna(VOP2 + 0x38)
     means |a, b, c| fused(a, b, c, mode());
-instruction v_min_f16: vector(f16, [f16, f16]) encoding on_rdna(VOP2 + 0x3a) means |a, b| least(a, b, mode());
-instruction v_max_f16: vector(f16, [f16, f16]) encoding on_rdna(VOP2 + 0x39) means |a, b| greatest(a, b, mode());
+instruction v_min_f16: vector(f16, [f16, f16]) encoding on_rdna(VOP2 + 0x3a) means |a, b| smaller(a, b, mode());
+instruction v_max_f16: vector(f16, [f16, f16]) encoding on_rdna(VOP2 + 0x39) means |a, b| larger(a, b, mode());
 instruction v_min3_f16: vector(f16, [f16, f16, f16]) encoding on_rdna(VOP3 + 0x351)
-    means |a, b, c| of_three(least, a, b, c);
+    means |a, b, c| of_three(smaller, a, b, c);
 instruction v_max3_f16: vector(f16, [f16, f16, f16]) encoding on_rdna(VOP3 + 0x354)
-    means |a, b, c| of_three(greatest, a, b, c);
+    means |a, b, c| of_three(larger, a, b, c);
 instruction v_med3_f16: vector(f16, [f16, f16, f16]) encoding on_rdna(VOP3 + 0x357)
-    means |a, b, c| median(a, b, c, mode());
+    means |a, b, c| median_of(a, b, c, mode());
 
 // Pairs of halves.
 
 instruction v_pk_fma_f16: halves(f16, 3) encoding on_rdna(VOP3P + 0x0e) means |a, b, c| fused(a, b, c, mode());
 instruction v_pk_add_f16: halves(f16, 2) encoding on_rdna(VOP3P + 0x0f) means |a, b| sum(a, b, mode());
 instruction v_pk_mul_f16: halves(f16, 2) encoding on_rdna(VOP3P + 0x10) means |a, b| product(a, b, mode());
-instruction v_pk_min_f16: halves(f16, 2) encoding on_rdna(VOP3P + 0x11) means |a, b| least(a, b, mode());
-instruction v_pk_max_f16: halves(f16, 2) encoding on_rdna(VOP3P + 0x12) means |a, b| greatest(a, b, mode());
+instruction v_pk_min_f16: halves(f16, 2) encoding on_rdna(VOP3P + 0x11) means |a, b| smaller(a, b, mode());
+instruction v_pk_max_f16: halves(f16, 2) encoding on_rdna(VOP3P + 0x12) means |a, b| larger(a, b, mode());
 instruction v_pk_fmac_f16: vector(u32, [u32, u32, accumulator(u32)]) encoding on_rdna(VOP2 + 0x3c) syntax ONE_FORM
     means |a, b, c| pack_pair(for i in 0..2 { fused(half(a, i), half(b, i), half(c, i), mode()) });
 
