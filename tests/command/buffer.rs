@@ -5,7 +5,7 @@ use npyz::{DType, NpyHeader, TypeChar};
 use std::path::Path;
 
 pub struct Buffer {
-    bytes: Vec<u8>,
+    pub bytes: Vec<u8>,
     /// The bytes in an element.
     size: usize,
     is_float: bool,
@@ -29,6 +29,10 @@ impl Buffer {
         };
         let is_float = element.type_char() == TypeChar::Float;
         Ok(Self { bytes: rest.to_vec(), size: element.size_field() as usize, is_float })
+    }
+
+    pub fn write_bytes(path: &Path, bytes: &[u8]) -> Result<()> {
+        Ok(npyz::to_file_1d(path, bytes.iter().copied())?)
     }
 
     /// `element` is a type of the launch file, such as `u32`.

@@ -1,5 +1,6 @@
 //! Drives the `relane` command over the corpus and the file tests. Every file found there is a test of its own.
 
+mod assembly;
 mod buffer;
 mod corpus;
 mod opt;
@@ -9,7 +10,7 @@ use libtest_mimic::{Arguments, Trial};
 use std::path::{Path, PathBuf};
 
 fn main() -> std::process::ExitCode {
-    let trials = corpus::trials().into_iter().chain(opt::trials()).collect();
+    let trials = corpus::trials().into_iter().chain(opt::trials()).chain(assembly::trials()).collect();
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
 
@@ -17,9 +18,10 @@ fn trial(name: String, test: impl FnOnce() -> anyhow::Result<()> + Send + 'stati
     Trial::test(name, || test().map_err(|error| format!("{error:#}").into()))
 }
 
-/// A path from the root of the repository.
+/// A path from the root of the repository, or of the copy that `RELANE_ROOT` names.
 fn in_repository(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("the crate is two folders deep").join(path)
+    let own = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("the crate is two folders deep");
+    std::env::var_os("RELANE_ROOT").map_or(own.into(), PathBuf::from).join(path)
 }
 
 /// What a folder holds, in order.

@@ -7,9 +7,13 @@ use std::process::Command;
 
 const DRIVER_VARIABLE: &str = "VK_ICD_FILENAMES";
 
+/// `RELANE` may name another binary, and `RELANE_SPECS` a folder of specs to use in place of its own.
 pub fn relane(subcommand: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_relane"));
+    let mut command = Command::new(std::env::var_os("RELANE").unwrap_or(env!("CARGO_BIN_EXE_relane").into()));
     command.arg(subcommand);
+    if let Some(folder) = std::env::var_os("RELANE_SPECS") {
+        command.arg("--specs-from").arg(folder);
+    }
     command
 }
 
