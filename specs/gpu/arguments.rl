@@ -4,6 +4,8 @@ dialect gpu;
 
 /// What the driver adds to the kernel's own arguments, each `(offset, quantity, parameter)`.
 setting kernel.implicit_arguments = [];
+/// The target passes the address of the arguments in place of them, so `argument` becomes a load.
+setting kernel.arguments_in_buffer = false;
 
 /// Where the arguments lie in global memory, aligned to 16. Zeros and the implicit arguments follow them.
 op argument_address() -> u64 primitive;
@@ -29,6 +31,8 @@ fn loaded_argument(offset, t) {
     from_words(if width(t) < 32 { [words[0] >> 8 * (offset & 3)] } else { words }, t)
 }
 
-simplify load_first_argument: load(argument_address(), .global, t, _) => loaded_argument(0, t);
-simplify load_argument: load(argument_address() + const offset, .global, t, _) when offset <= 0xffffffff
+simplify load_first_argument: load(argument_address(), .global, t, _) when !kernel.arguments_in_buffer
+    => loaded_argument(0, t);
+simplify load_argument: load(argument_address() + const offset, .global, t, _)
+    when !kernel.arguments_in_buffer && offset <= 0xffffffff
     => loaded_argument(number(offset), t);

@@ -4,8 +4,6 @@ dialect spv;
 /// Where the push constants hold the address of the kernel's data, and of the buffer for spilled shared memory.
 setting kernel.data_address_offset = 0;
 setting kernel.spill_address_offset = 0;
-/// The push constants hold the address of the arguments, in place of the arguments.
-setting kernel.arguments_in_buffer = false;
 
 enum BuiltIn {
     NumWorkgroups = 24, WorkgroupId = 26, LocalInvocationIndex = 29, SubgroupId = 40, SubgroupLocalInvocationId = 41,

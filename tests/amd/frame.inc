@@ -28,10 +28,8 @@ s_endpgm
     .amdhsa_float_denorm_mode_16_64 float_mode >> 6
     .amdhsa_ieee_mode ieee
     .amdhsa_dx10_clamp dx10_clamp
-.if chip != 700
-    .amdhsa_fp16_overflow fp16_overflow
-    .amdhsa_wavefront_size32 (64 - wave) / 32
-.endif
+    // On RDNA: .amdhsa_fp16_overflow fp16_overflow
+    // On RDNA: .amdhsa_wavefront_size32 (64 - wave) / 32
 .end_amdhsa_kernel
 
 .amdgpu_metadata

@@ -70,6 +70,7 @@ impl Setup {
     pub fn assemble(&self, code: &str, binary: &Path) -> Result<String> {
         let (source, object) = (binary.with_extension("s"), binary.with_extension("o"));
         let frame = fs::read_to_string(crate::in_repository(super::FOLDER).join("frame.inc"))?;
+        let frame = if self.chip == 700 { frame } else { frame.replace("// On RDNA:", "") };
         fs::write(&source, frame.replace("// The test's code.", code))?;
         let mut assembler = Command::new("llvm-mc-22");
         assembler.args(["-triple=amdgcn-amd-amdhsa", "-filetype=obj", &format!("-mcpu=gfx{}", self.chip)]);
