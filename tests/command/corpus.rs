@@ -24,7 +24,7 @@ const MODULES: [(&str, &str, bool); 8] = [
     ("intel", "default", true),
     ("apple", "fast", false),
     ("adreno", "default", false),
-    ("minimal", "exact", true),
+    ("portable", "exact", true),
 ];
 
 type Check = Box<dyn FnOnce(&Binary) -> Result<()> + Send>;

@@ -67,7 +67,10 @@ fn translate_kernel(context: &Context, mut module: Module, emit: Option<Stage>) 
     match emit {
         Some(Stage::Guest) => {}
         Some(Stage::Gpu) => drop(relane_passes::to_gpu(context, &mut module)?),
-        Some(Stage::Target) => drop(relane_spirv::lower(context, &mut module)?),
+        Some(Stage::Target) => {
+            relane_passes::to_gpu(context, &mut module)?;
+            relane_spirv::lower(context, &mut module)?;
+        }
         None => {
             let translation = relane_spirv::translate(context, module)?;
             let contents = translation.words.iter().flat_map(|word| word.to_le_bytes()).collect();
