@@ -1,15 +1,20 @@
 //! What is not a local rewrite: control flow, SSA, the order of memory accesses, and lane mapping.
 
+mod branches;
 mod dead_code;
 mod deferred_stores;
 mod edit;
 mod lanes;
 mod lift;
+mod masks;
+mod origins;
 mod predicates;
+mod resources;
 mod shared_order;
 mod ssa;
 
 pub use relane_rewrite::{Context, Stage};
+pub use resources::{GuestRange, Plan, Resolution, UnreadableMemory};
 
 use relane_guest::GuestError;
 use relane_ir::{Module, Traits};
@@ -44,6 +49,16 @@ pub const PASSES: &[Pass] = &[
     Pass { name: "ssa", summary: "turn registers into SSA values", run: ssa::run },
     Pass { name: "dce", summary: "remove what nothing needs", run: dead_code::run },
     Pass {
+        name: "recover-masks",
+        summary: "turn lane masks into a boolean in each lane",
+        run: |context, module| Ok(masks::run(context, module)? | dead_code::run(context, module)?),
+    },
+    Pass {
+        name: "recover-branches",
+        summary: "turn masked code into each lane's own branches and loops",
+        run: branches::run,
+    },
+    Pass {
         name: "simplify",
         summary: "apply the rules that keep to the gpu dialect",
         run: |context, module| rewrite(context, module, Stage::Simplify),
@@ -71,11 +86,26 @@ fn rewrite(context: &Context, module: &mut Module, stage: Stage) -> Outcome {
     Ok(relane_rewrite::rewrite(context, module, stage)? | dead_code::run(context, module)?)
 }
 
-/// From any earlier stage to the `gpu` dialect, which describes one whole wave of the guest.
-pub fn to_gpu(context: &Context, module: &mut Module) -> Outcome {
+/// Takes machine code to SSA form, and finds where its descriptors come from. [`Plan::specialise`] comes next.
+pub fn analyse(context: &Context, module: &mut Module) -> Result<Plan, PassError> {
+    to_ssa(context, module)?;
+    resources::plan(context, module)
+}
+
+fn to_ssa(context: &Context, module: &mut Module) -> Outcome {
+    if require_ssa(context, module, "").is_ok() {
+        return Ok(Relaxations::NONE);
+    }
     lift::run(context, module)?;
     ssa::run(context, module)?;
+    masks::run(context, module)?;
     dead_code::run(context, module)?;
+    branches::run(context, module)
+}
+
+/// From any earlier stage to the `gpu` dialect, which describes one whole wave of the guest.
+pub fn to_gpu(context: &Context, module: &mut Module) -> Outcome {
+    to_ssa(context, module)?;
     let relaxed = rewrite(context, module, Stage::Wave)?;
     shared_order::run(context, module)?;
     deferred_stores::run(context, module)?;

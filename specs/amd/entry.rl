@@ -18,8 +18,11 @@ setting kernel.packet_offset = 0;
 setting kernel.queue_offset = 0;
 
 fn start() {
-    EXEC[0] = flat_thread_id() < block_size(0) * block_size(1) * block_size(2);
+    let is_full = kernel.block != [] && kernel.block[0] * kernel.block[1] * kernel.block[2] % kernel.wave_size == 0;
+    EXEC[0] = is_full || flat_thread_id() < block_size(0) * block_size(1) * block_size(2);
     if kernel.user_registers < 0 { start_bare() } else { start_described() }
+    // No wave is empty. Saying so lets the lanes without a thread leave, if they would do nothing.
+    if !is_full && !any_lane(active()) { exit(); }
 }
 
 fn start_bare() {

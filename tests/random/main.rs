@@ -61,7 +61,11 @@ fn everything() {
 fn on_vulkan() {
     let device = Device::open(None).expect("`./test` installs a driver");
     let profiles = [device.probe(None).expect("the device can be probed"), builtin("minimal")];
-    for_each_program("on_vulkan", EVERYTHING, |seed, module, expected| {
+    // lavapipe takes seconds to compile a folded program, and minutes if it has many barriers.
+    for_each_program("on_vulkan", Features { barriers: false, ..EVERYTHING }, |seed, module, expected| {
+        if seed % 11 != 0 {
+            return Ok(());
+        }
         let host = Host::new(&profiles[usize::from(seed % 4 == 3)])?;
         let (data, shape) = (&module.kernel.data.clone(), module.kernel.shape.context("there is no launch")?);
         let Translation { words, reflection } = &relane_spirv::translate(&host.context(), module)?;

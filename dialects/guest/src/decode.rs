@@ -1,61 +1,54 @@
 //! From machine code to instructions.
 
-use crate::{Flow, GuestError, Place, Program};
-use relane_ir::{Function, Instruction, Module, Op, OpId};
+use crate::{Flow, GuestError, Place, Program, targets};
+use relane_ir::{Function, Instruction, Kernel, Module, Op, OpId};
 use relane_lang::{Architecture, EvalError, Evaluator, Guest, InstructionBits, NoValues, Settings, Spec};
-use std::collections::BTreeMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::fmt::Write;
 
-struct Decoder<'a> {
-    spec: &'a Spec,
+pub(crate) struct Decoder<'a> {
+    pub spec: &'a Spec,
+    pub settings: &'a Settings,
     program: &'a Program,
     guest: &'a Guest,
     architecture: &'a Architecture,
-    settings: Settings,
-}
-
-struct Decoded {
-    op: OpId,
-    instruction: Instruction,
+    decoded: FxHashMap<u32, (OpId, Instruction)>,
 }
 
 /// The instructions that can be reached from the kernel's entry, in the order of their addresses.
 pub fn decode(spec: &Spec, program: &Program) -> Result<Module, GuestError> {
-    let decoder = Decoder::new(spec, program)?;
-    let mut found = BTreeMap::new();
-    let mut pending = vec![program.kernel.entry];
-    while let Some(address) = pending.pop() {
-        if found.contains_key(&address) {
-            continue;
+    let settings = Settings::new(spec).with_kernel(spec, &program.kernel);
+    let (mut decoder, mut kernel) = (Decoder::new(spec, &settings, program)?, program.kernel.clone());
+    let mut addresses = match decoder.reachable(&kernel, !kernel.lockstep)? {
+        Some(addresses) => addresses,
+        None => {
+            targets::find(&mut decoder, &mut kernel)?;
+            decoder.reachable(&kernel, true)?.unwrap_or_default()
         }
-        let decoded = decoder.at(address)?;
-        let Instruction { size, ref fields } = decoded.instruction;
-        let flow = Flow::of(spec, &decoder.settings, decoded.op, fields, address);
-        let flow = flow.map_err(|error| decoder.error(address, size, &error))?;
-        pending.extend(flow.successors(&program.kernel, address, address + size));
-        found.insert(address, decoded);
-    }
+    };
+    addresses.sort_unstable();
 
     let mut function = Function::default();
-    for (address, Decoded { op, instruction }) in found {
+    for (address, (op, instruction)) in addresses.iter().filter_map(|address| decoder.decoded.remove_entry(address)) {
         function.append(function.body, Op::new(op, function.instructions.len() as u64, &[], address));
         function.instructions.push(instruction);
     }
     function.code = program.code.clone();
-    Ok(Module { kernel: program.kernel.clone(), function })
+    Ok(Module { kernel, function })
 }
 
 /// A line for each instruction of the kernel's own code: its offset, and its vendor's syntax.
 pub fn disassemble(spec: &Spec, program: &Program) -> Result<String, GuestError> {
-    let decoder = Decoder::new(spec, program)?;
+    let settings = Settings::new(spec).with_kernel(spec, &program.kernel);
+    let mut decoder = Decoder::new(spec, &settings, program)?;
     let mut listing = String::new();
     let (entry, mut address) = (program.kernel.entry, program.kernel.entry);
     while ((address - entry) as usize) < program.own_bytes {
-        let Decoded { op, instruction: Instruction { size, fields } } = decoder.at(address)?;
+        let (op, Instruction { size, fields }) = decoder.at(address)?;
         let mut sink = NoValues;
-        let mut evaluator = Evaluator::new(spec, &decoder.settings, &mut sink);
+        let mut evaluator = Evaluator::new(spec, &settings, &mut sink);
         evaluator.address = address;
-        let text = evaluator.syntax(op, &fields).map_err(|error| decoder.error(address, size, &error))?;
+        let text = evaluator.syntax(op, &fields).map_err(|error| decoder.error(address, &error))?;
         writeln!(listing, "{:04x}: {text}", address - entry).expect("a string grows");
         address += size;
     }
@@ -63,26 +56,45 @@ pub fn disassemble(spec: &Spec, program: &Program) -> Result<String, GuestError>
 }
 
 impl<'a> Decoder<'a> {
-    fn new(spec: &'a Spec, program: &'a Program) -> Result<Self, GuestError> {
+    fn new(spec: &'a Spec, settings: &'a Settings, program: &'a Program) -> Result<Self, GuestError> {
         let name = &program.kernel.architecture;
         let (guest, architecture) = spec.architecture(name).ok_or_else(|| GuestError::Architecture(name.clone()))?;
-        Ok(Self {
-            spec,
-            program,
-            guest,
-            architecture,
-            settings: Settings::new(spec).with_kernel(spec, &program.kernel),
-        })
+        Ok(Self { spec, settings, program, guest, architecture, decoded: FxHashMap::default() })
     }
 
-    fn at(&self, address: u32) -> Result<Decoded, GuestError> {
+    /// Gives up at the first indirect jump, unless the kernel lists the targets of those.
+    fn reachable(&mut self, kernel: &Kernel, lists_targets: bool) -> Result<Option<Vec<u32>>, GuestError> {
+        let (mut found, mut pending) = (FxHashSet::default(), vec![kernel.entry]);
+        while let Some(address) = pending.pop() {
+            if !found.insert(address) {
+                continue;
+            }
+            let (op, Instruction { size, fields }) = self.at(address)?;
+            let flow = Flow::of(self.spec, self.settings, op, &fields, address)
+                .map_err(|error| self.error(address, &error))?;
+            if flow.is_indirect() && !lists_targets {
+                return Ok(None);
+            }
+            pending.extend(flow.successors(kernel, address, address + size));
+        }
+        Ok(Some(Vec::from_iter(found)))
+    }
+
+    pub fn at(&mut self, address: u32) -> Result<(OpId, Instruction), GuestError> {
+        if let Some(known) = self.decoded.get(&address) {
+            return Ok(known.clone());
+        }
+        self.read(address).inspect(|decoded| _ = self.decoded.insert(address, decoded.clone()))
+    }
+
+    fn read(&self, address: u32) -> Result<(OpId, Instruction), GuestError> {
         let code = self.program.code.get(address as usize..).unwrap_or_default();
         let mut bits = InstructionBits::new(code);
         let mut sink = NoValues;
-        let mut evaluator = Evaluator::new(self.spec, &self.settings, &mut sink);
+        let mut evaluator = Evaluator::new(self.spec, self.settings, &mut sink);
         evaluator.address = address;
         let (size, opcode) =
-            evaluator.size_and_opcode(self.guest, &mut bits).map_err(|error| self.error(address, 16, &error))?;
+            evaluator.size_and_opcode(self.guest, &mut bits).map_err(|error| self.error(address, &error))?;
         if code.len() < size as usize {
             return Err(GuestError::PastEnd { address });
         }
@@ -92,7 +104,7 @@ impl<'a> Decoder<'a> {
                 Ok(Some(instruction)) if instruction.size as usize > code.len() => {
                     return Err(GuestError::PastEnd { address });
                 }
-                Ok(Some(instruction)) => return Ok(Decoded { op, instruction }),
+                Ok(Some(instruction)) => return Ok((op, instruction)),
                 Ok(None) => {}
                 Err(error) => drop(first_error.get_or_insert(error)),
             }
@@ -104,7 +116,8 @@ impl<'a> Decoder<'a> {
         Err(GuestError::Unknown { place: Place::new(&self.program.code, address, size), cause })
     }
 
-    fn error(&self, address: u32, size: u32, error: &EvalError) -> GuestError {
+    pub fn error(&self, address: u32, error: &EvalError) -> GuestError {
+        let size = self.decoded.get(&address).map_or(16, |(_, instruction)| instruction.size);
         GuestError::Refused { place: Place::new(&self.program.code, address, size), cause: error.render(self.spec) }
     }
 }

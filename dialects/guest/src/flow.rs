@@ -23,6 +23,8 @@ pub struct Flow {
     pub falls_through: bool,
     /// Lanes wait for each other here.
     pub converges: bool,
+    /// It switches to a mode that depends on registers.
+    pub computes_mode: bool,
 }
 
 struct Recorder<'a> {
@@ -68,7 +70,7 @@ impl Flow {
     pub fn of(spec: &Spec, settings: &Settings, op: OpId, fields: &[Term], address: u32) -> Result<Self, EvalError> {
         let mut recorder = Recorder {
             spec,
-            flow: Self { transfers: SmallVec::new(), falls_through: true, converges: false },
+            flow: Self { transfers: SmallVec::new(), falls_through: true, converges: false, computes_mode: false },
             values: 0,
         };
         if spec.registry[op].traits.has(Traits::CONTROL) {
@@ -77,6 +79,14 @@ impl Flow {
             evaluator.expand_instruction(op, fields)?;
         }
         Ok(recorder.flow)
+    }
+
+    /// Whether what follows depends on the values of registers.
+    pub fn is_indirect(&self) -> bool {
+        let indirect = |transfer: &Transfer| {
+            matches!(transfer, Transfer::JumpIndirect | Transfer::CallIndirect | Transfer::Return)
+        };
+        self.computes_mode || self.transfers.iter().any(indirect)
     }
 
     /// Every address that may run after the instruction at `address`, or after a call from it.
@@ -95,6 +105,7 @@ impl Sink for Recorder<'_> {
             self.flow.falls_through = def.split_predicate(operands).1.is_some();
         }
         self.flow.converges |= def.primitive == Some(Primitive::Converge);
+        self.flow.computes_mode |= def.primitive == Some(Primitive::SwitchMode) && operands[0].bits().is_none();
         self.values += 1;
         Ok(if ty == Type::UNIT { Term::Unit } else { Term::Value(ty, self.values) })
     }

@@ -2,12 +2,14 @@
 
 mod bare;
 mod code_object;
+mod constants;
 mod container;
 mod cubin;
 mod decode;
 mod error;
 mod flow;
 mod program;
+mod targets;
 
 pub use bare::{BareState, Chip, Mode};
 pub use container::{Container, ContainerError};

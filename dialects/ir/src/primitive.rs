@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 macro_rules! primitives {
     ($($variant:ident $name:literal)*) => {
         /// Each is declared, with its signature and documentation, in `specs/gpu`.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
         pub enum Primitive { $($variant),* }
 
         impl Primitive {
@@ -47,7 +47,7 @@ primitives! {
 }
 
 /// A primitive that is a function of scalar operands, with all that it needs but them.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Arithmetic {
     pub primitive: Primitive,
     /// The type of the first operand.

@@ -7,6 +7,8 @@ mod fold;
 mod spread;
 mod uniformity;
 
+pub(crate) use uniformity::Uniformity;
+
 use crate::{Context, Outcome, PassError, require_ssa};
 use relane_ir::{Kernel, LaneMapping, Module, Traits, Type, Value};
 use relane_lang::{Builder, Relaxations};

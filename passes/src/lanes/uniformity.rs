@@ -4,7 +4,7 @@ use crate::{Context, space_of};
 use relane_ir::{Function, Op, Traits, Value};
 use relane_specs::gpu::{self, Space};
 
-pub(super) struct Uniformity {
+pub(crate) struct Uniformity {
     varies: Vec<bool>,
 }
 
@@ -16,7 +16,7 @@ impl Uniformity {
         for op in function.ops() {
             let mut depend = |on: Value, values: &[Value]| dependents[on.index()].extend_from_slice(values);
             match op.id {
-                gpu::BALLOT => {}
+                gpu::BALLOT | gpu::ANY_LANE => {}
                 gpu::BRANCH => {
                     depend(op.operands[0], &op.results);
                     for &side in &op.regions {

@@ -96,15 +96,15 @@ impl Blocks<'_, '_> {
     fn enter(&mut self) -> Result<(), PassError> {
         let (spec, kernel) = (self.spec, &self.module.kernel);
         let block = self.graph.add(kernel.entry, &[]);
+        let mut expander = Expander::new(spec, &mut self.graph.builder, &mut self.registers);
         if let Some(entry) = spec.entry(&kernel.architecture) {
-            let mut expander = Expander::new(spec, &mut self.graph.builder, &mut self.registers);
             let entered = Evaluator::new(spec, self.settings, &mut expander).run(entry, &[]);
             entered.map_err(|error| PassError::Limit(error.render(spec)))?;
-            self.registers.flush(&mut self.graph.builder);
         }
-        let first = self.block_at(Version { frame: None, mode: kernel.mode }, kernel.entry);
-        self.graph.blocks[block].successors = smallvec![first];
-        Ok(())
+        let exits = expander.exits;
+        self.registers.flush(&mut self.graph.builder);
+        let version = Version { frame: None, mode: kernel.mode };
+        self.connect(block, &exits, Site { version, address: kernel.entry, next: kernel.entry })
     }
 
     fn block_at(&mut self, version: Version, address: u32) -> BlockId {

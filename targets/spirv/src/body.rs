@@ -150,31 +150,34 @@ impl<'a> Printer<'a> {
         Ok(())
     }
 
+    /// The exit is at the top, so that each result is a phi. lavapipe 22.3 goes on changing any other value of a loop
+    /// in the lanes that have left.
     fn repeat(&mut self, op: &Op) -> Result<(), EvalError> {
         let (function, body) = (self.function, op.regions[0]);
-        let before = self.current_label();
-        let [header, start, latch, merge] = [(); 4].map(|()| self.declarations.id());
+        let (before, yielded) = (self.current_label(), function.yielded(body));
+        let [header, start, latch, merge, again] = [(); 5].map(|()| self.declarations.id());
         self.statement(Spv::Branch, &[header]);
         let header_block = self.blocks.len();
         self.start_block(header);
-        for (&argument, &first) in function[body].arguments.iter().zip(&op.operands) {
+        let (boolean, at_first) = (self.declarations.ty(Type::BOOL), self.declarations.constant(Type::BOOL, 1));
+        let phi = self.declarations.instruction(Spv::Phi, Some(boolean), Some(again), words(&[at_first, before]));
+        self.blocks[header_block].instructions.push(phi);
+        for ((&argument, &first), result) in function[body].arguments.iter().zip(&op.operands).zip(&op.results) {
             let first = self.id(first);
             self.push(Spv::Phi, Some(argument), &[first, before]);
+            self.ids[result.index()] = self.ids[argument.index()];
         }
         self.statement(Spv::LoopMerge, &[merge, latch, 0]);
-        self.statement(Spv::Branch, &[start]);
+        self.statement(Spv::BranchConditional, &[again, start, merge]);
         self.start_block(start);
         self.region(body)?;
         self.statement(Spv::Branch, &[latch]);
         self.start_block(latch);
-        let yielded: Vec<Word> = function.yielded(body).iter().map(|&value| self.id(value)).collect();
-        self.statement(Spv::BranchConditional, &[yielded[0], header, merge]);
+        self.statement(Spv::Branch, &[header]);
         self.start_block(merge);
-        for ((phi, &next), result) in
-            self.blocks[header_block].instructions.iter_mut().zip(&yielded[1..]).zip(&op.results)
-        {
-            phi.operands.extend([next, latch].map(Operand::IdRef));
-            self.ids[result.index()] = next;
+        for (index, &next) in yielded.iter().enumerate() {
+            let next = self.id(next);
+            self.blocks[header_block].instructions[index].operands.extend([next, latch].map(Operand::IdRef));
         }
         Ok(())
     }

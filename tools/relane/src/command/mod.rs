@@ -1,5 +1,6 @@
 //! The `relane` command: a module for each subcommand, and what they share.
 
+mod binding;
 mod cli;
 #[cfg(unix)]
 mod crashes;

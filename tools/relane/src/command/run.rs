@@ -1,6 +1,7 @@
 //! `relane run`.
 
 use super::Report;
+use super::binding::Binding;
 use super::cli::{Backend, RunOptions, spelling};
 use super::host::{self, Host};
 use super::input::Input;
@@ -104,9 +105,11 @@ impl Job<'_> {
         if self.repeat == 0 { Ok(first) } else { launch(&mut memory, self.repeat) }
     }
 
-    fn run_on_vulkan(&mut self, device: &Device, module: Module) -> Result<Duration> {
+    fn run_on_vulkan(&mut self, device: &Device, mut module: Module) -> Result<Duration> {
         let host = Host::new(self.spec, &self.profile_for(device)?, self.allowed)?;
         let kernel = module.kernel.clone();
+        let bind = |_| Binding::new(&host.context(), &mut module, self.launch, &self.buffers);
+        let binding = self.launch.bare_state().map(bind).transpose()?;
         let translation = relane_spirv::translate(&host.context(), module)?;
         self.report.stat("backend", "vulkan");
         self.report.stat("device", device.name());
@@ -115,13 +118,17 @@ impl Job<'_> {
         let on_device: Vec<_> =
             self.buffers.iter().map(|buffer| device.upload(&buffer.array.bytes)).collect::<Result<_, _>>()?;
         let addresses: Vec<_> = on_device.iter().map(|buffer| buffer.address()).collect();
+        let arguments = match binding {
+            Some(binding) => binding.arguments(&self.buffers, &addresses)?,
+            None => self.launch.argument_bytes(&kernel, &addresses),
+        };
         let prepared = device.prepare(&relane_vulkan::Dispatch {
             words: &translation.words,
             reflection: &translation.reflection,
             data: &kernel.data,
             grid: self.launch.grid,
             shape: self.launch.shape,
-            arguments: &self.launch.argument_bytes(&kernel, &addresses),
+            arguments: &arguments,
         })?;
 
         #[cfg(unix)]

@@ -1,9 +1,11 @@
 //! `relane translate`.
 
+use super::binding::Binding;
 use super::cli::{Stage, Target, TranslateOptions, spelling};
 use super::host::Host;
 use super::input::Input;
 use super::{Report, isolated, print_error};
+use crate::launch::{Buffer, Launch};
 use ::relane_spirv::Reflection;
 use anyhow::{Context as _, Result, anyhow, ensure};
 use relane_ir::Module;
@@ -27,11 +29,17 @@ pub fn execute(spec: &Spec, options: &TranslateOptions) -> Result<Report> {
     ensure!(target == Target::Spirv, "the target `{}` is not implemented; `spirv` is", spelling(target));
     let input = Input::load(&options.input)?;
     let host = Host::from_options(spec, &options.host)?;
+    // The descriptors of bare code may lie in its buffers.
+    let bare = input
+        .launch
+        .as_ref()
+        .filter(|launch| launch.bare_state().is_some() && !matches!(options.emit, Some(Stage::Guest)));
+    let buffers = bare.map(Launch::buffers).transpose()?.unwrap_or_default();
 
     let mut microseconds = Vec::new();
     let mut timed_round = || {
         let start = Instant::now();
-        let kernels = translate_file(&host.context(), &input, options);
+        let kernels = translate_file(&host.context(), &input, bare.map(|launch| (launch, &buffers[..])), options);
         microseconds.push(start.elapsed().as_secs_f64() * 1e6);
         kernels
     };
@@ -48,6 +56,7 @@ pub fn execute(spec: &Spec, options: &TranslateOptions) -> Result<Report> {
 fn translate_file(
     context: &Context,
     input: &Input,
+    bare: Option<(&Launch, &[Buffer])>,
     options: &TranslateOptions,
 ) -> Result<Vec<(String, Result<Translated>)>> {
     let container = input.container()?;
@@ -55,15 +64,21 @@ fn translate_file(
     let kernels = names.into_iter().map(|name| {
         let translated = isolated(|| {
             let module = input.decode(context.spec, &container, &name)?;
-            translate_kernel(context, module, options.emit).with_context(|| input.place(&name))
+            translate_kernel(context, module, bare, options.emit).with_context(|| input.place(&name))
         });
         (name, translated)
     });
     Ok(kernels.collect())
 }
 
-fn translate_kernel(context: &Context, mut module: Module, emit: Option<Stage>) -> Result<Translated> {
+fn translate_kernel(
+    context: &Context,
+    mut module: Module,
+    bare: Option<(&Launch, &[Buffer])>,
+    emit: Option<Stage>,
+) -> Result<Translated> {
     let guest_instructions = module.function.instructions.len();
+    bare.map(|(launch, buffers)| Binding::new(context, &mut module, launch, buffers)).transpose()?;
     match emit {
         Some(Stage::Guest) => {}
         Some(Stage::Gpu) => drop(relane_passes::to_gpu(context, &mut module)?),
