@@ -31,7 +31,8 @@ fn moved_type(size) = match size {
 
 fn data_registers(first, size) = vgpr(first, words_type(word_count(moved_type(size))));
 
-fn widened(value, size) = if size in [.sbyte, .sshort, .sbyte_d16, .sbyte_d16_hi] { sext(value, u32) } else { u32(value) };
+fn widened(value, size) =
+    if size in [.sbyte, .sshort, .sbyte_d16, .sbyte_d16_hi] { sext(value, u32) } else { u32(value) };
 
 fn write_loaded(d, size, value) =
     if width(value) >= 32 { d.write_words(parts(value)) }
@@ -49,9 +50,16 @@ fn stored_value(data, size) = match size {
     _ => packed(data.words()),
 };
 
+/// Loads of at most a word can go to LDS instead, a word for each lane.
+fn load_into_lds(offset, size, value) {
+    if size in [.sbyte, .sshort] { fail("how a signed load is extended in LDS is not known"); }
+    store_lds(lds_word_of_lane(offset), lds_size(), u32(value));
+}
+
 /// The bits that say how caches treat an access. Only `glc` changes what a program can see.
 operand cache_policy(glc, slc, dlc) {
     fn text() = "{glc: glc}{slc: slc}{dlc: dlc}";
+    fn is_coherent() = glc;
     fn coherence() = if glc { .device } else { .plain };
     /// On an atomic, `glc` asks for the old value.
     fn returns() = glc;
@@ -106,7 +114,8 @@ simplify aligned_load: load_unaligned(address, space, t, coherence) when known_a
     => load_pieces(address, space, t, coherence);
 simplify aligned_store: store_unaligned(address, value, space, coherence) when known_aligned(address, piece_size(value))
     => store_pieces(address, value, space, coherence);
-simplify whole_load: load_pieces(address, space, t, coherence) when count(t) != 3 && known_aligned(address, byte_size(t))
+simplify whole_load: load_pieces(address, space, t, coherence)
+    when count(t) != 3 && known_aligned(address, byte_size(t))
     => load(address, space, t, coherence);
 simplify whole_store: store_pieces(address, value, space, coherence)
     when count(value) != 3 && known_aligned(address, byte_size(value))

@@ -25,15 +25,18 @@ fn atomic_operands(data, t) {
     (from_words(words[0..n], t), from_words(words[count(words) - n..count(words)], t))
 }
 
-/// The bits that a float atomic compares or adds.
-fn atomic_float(word, flushes) {
+/// The field of MODE for floats of this size. Bit 0 keeps denormal inputs, and bit 1 denormal results.
+fn atomic_denormals(t) = if width(t) == 64 { mode()[6..8] } else { mode()[4..6] };
+
+/// The float that an atomic compares or adds.
+fn atomic_float(word, denormals) {
     let x = word as if width(word) == 64 { f64 } else { f32 };
-    if flushes { flush(x) } else { x }
+    if denormals[0] { x } else { flush(x) }
 }
 
 /// A signalling NaN wins and is made quiet, a quiet one loses, and -0 is below +0. The result is never flushed.
-fn atomic_extreme(old, value, larger, flushes) {
-    let (x, y) = (atomic_float(old, flushes), atomic_float(value, flushes));
+fn atomic_extreme(old, value, larger, denormals) {
+    let (x, y) = (atomic_float(old, denormals), atomic_float(value, denormals));
     let better = if larger { slt(rank(x), rank(y)) } else { slt(rank(y), rank(x)) };
     if is_signalling(x) { old | quiet_bit(x) }
     else if is_signalling(y) { value | quiet_bit(x) }
@@ -41,14 +44,14 @@ fn atomic_extreme(old, value, larger, flushes) {
     else { old }
 }
 
-fn atomic_float_sum(old, value, flushes) {
-    let (x, y) = (atomic_float(old, flushes), atomic_float(value, flushes));
+fn atomic_float_sum(old, value, denormals) {
+    let (x, y) = (atomic_float(old, denormals), atomic_float(value, denormals));
     let nan = if is_nan(x) { old | quiet_bit(x) } else if is_nan(y) { value | quiet_bit(y) } else { u32(0xffc00000) };
-    bits(with_nan(atomic_float(bits(fadd(x, y)), flushes), nan as f32))
+    bits(with_nan(if denormals[1] { fadd(x, y) } else { flush(fadd(x, y)) }, nan as f32))
 }
 
 fn after_atomic(old, change) {
-    let (operation, value, other, flushes) = change;
+    let (operation, value, other, denormals) = change;
     match operation {
         .inc => if old >= value { zero(type_of(old)) } else { old + 1 },
         .dec => if old == 0 || old > value { value } else { old - 1 },
@@ -56,20 +59,24 @@ fn after_atomic(old, change) {
         .rsub => value - old,
         .mskor => old & !value | other,
         .wrap => if old >= value { old - value } else { old + other },
-        .fcmpswap => if feq(atomic_float(old, flushes), atomic_float(other, flushes)) { value } else { old },
-        .fmin | .fmax => atomic_extreme(old, value, operation == .fmax, flushes),
-        .fadd => atomic_float_sum(old, value, flushes),
+        .fcmpswap => if feq(atomic_float(old, denormals), atomic_float(other, denormals)) { value } else { old },
+        .fmin | .fmax => atomic_extreme(old, value, operation == .fmax, denormals),
+        .fadd => atomic_float_sum(old, value, denormals),
     }
 }
 
-/// Whether a float atomic of this size takes denormals for zeros.
-fn atomic_flushes(t) = !keeps_input_denormals(if width(t) == 64 { f64 } else { f32 });
+op atomic_float_add(address: int, value: u32, const space: Space, const denormals: u8) -> u32 writes varying early
+    means atomic_update(address, space, u32, after_atomic, (.fadd, value, value, denormals));
+
+simplify native_float_add: atomic_float_add(address, value, space, _) relaxes f32_denormals, nan_payloads
+    => bits(atomic(address, value as f32, space, .fadd));
 
 /// Gives the old value. `other` is the expected value of a comparison, or the second operand of `mskor` and `wrap`.
-fn apply_atomic(address, space, operation, value, other, flushes) = match operation {
+fn apply_atomic(address, space, operation, value, other, denormals) = match operation {
     .add | .and | .or | .xor | .smin | .umin | .smax | .umax => atomic(address, value, space, operation),
     .sub => atomic(address, 0 - value, space, .add),
     .swap => atomic(address, value, space, .exchange),
+    .fadd => atomic_float_add(address, value, space, denormals),
     .cmpswap => compare_swap(address, other, value, space),
-    _ => atomic_update(address, space, type_of(value), after_atomic, (operation, value, other, flushes)),
+    _ => atomic_update(address, space, type_of(value), after_atomic, (operation, value, other, denormals)),
 };

@@ -7,11 +7,11 @@ operand buffer_address(first, indexed, has_offset, has_pointer, resource, scalar
     fn text() = (if indexed || has_offset || has_pointer { self.per_lane().text() } else { "off" })
         ++ ", {resource}, {scalar}{indexed: idxen}{has_offset: offen}{has_pointer: addr64}{offset_text(offset)}";
 
-    fn has_pointer() = has_pointer;
+    fn offset() = offset;
     /// No range is checked for these.
     fn pointer() {
         refuse_guest_pointers();
-        read_descriptor(resource, vector_reach).fields()[0] + self.per_lane().read() + u64(scalar.read()) + offset
+        read_descriptor(resource, vector_reach).start() + self.per_lane().read() + u64(scalar.read()) + offset
     }
 
     fn operands() = read_descriptor(resource, vector_reach).fields() ++ [
@@ -36,10 +36,11 @@ operand buffer_address(first, indexed, has_offset, has_pointer, resource, scalar
     };
 
     fn update(operation, value, other) {
-        let flushes = atomic_flushes(value);
-        if has_pointer { apply_atomic(self.pointer(), .global, operation, value, other, flushes) } else {
+        let denormals = atomic_denormals(value);
+        if has_pointer { apply_atomic(self.pointer(), .global, operation, value, other, denormals) } else {
             let (base, records, shape, flags, index, start, uniform) = self.operands();
-            update_buffer(base, records, shape, flags, index, start, uniform, value, other, indexed, operation, flushes)
+            update_buffer(
+                base, records, shape, flags, index, start, uniform, value, other, indexed, operation, denormals)
         }
     }
 }
@@ -47,7 +48,7 @@ operand buffer_address(first, indexed, has_offset, has_pointer, resource, scalar
 fn buffer_operand() {
     let (has_offset, indexed, has_pointer) = (inst[12], inst[13], !rdna() && inst[15]);
     if has_pointer && (has_offset || indexed) { fail("addr64 excludes an index and an offset"); }
-    if inst[56..64] == 255 { fail("a buffer's scalar offset cannot be a literal"); }
+    if inst[56..64] == LITERAL { fail("a buffer's scalar offset cannot be a literal"); }
     buffer_address(
         inst[32..40], indexed, has_offset, has_pointer, scalar_register(4 * inst[48..53], vector(u32, 4)),
         source(inst[56..64], u32), inst[0..12])
@@ -55,21 +56,31 @@ fn buffer_operand() {
 
 fn buffer_policy() = cache_policy(inst[14], inst[54], rdna() && inst[15]);
 
-instruction buffer_load: single(
-    size = Load(inst[18..25]), d = data_registers(inst[40..48], size), at = buffer_operand(), policy = buffer_policy(),
+/// With `tfe`, one more register gets a status.
+format buffer_transfer(
+    words, reports = inst[55], data = vgpr(inst[40..48], words_type(if reports { words + 1 } else { words })),
+    at = buffer_operand(), policy = buffer_policy(),
 )
-    encoding load_opcodes(MUBUF)
-    syntax "buffer_load_{size} {d}, {at}{policy}"
-    means if active() { write_loaded(d, size, at.load(moved_type(size), policy.coherence())); };
+    syntax "buffer_{body} {data}, {at}{policy}{reports: tfe}"
+    means if reports { fail("an access cannot report that sparse memory is absent (tfe)") } else { body };
 
-instruction buffer_store: single(
-    size = Store(inst[18..25]), data = data_registers(inst[40..48], size), at = buffer_operand(),
-    policy = buffer_policy(),
+instruction buffer_load: buffer_transfer(word_count(moved_type(Load(inst[18..25]))), size = Load(inst[18..25]))
+    encoding load_opcodes(MUBUF) when !inst[16]
+    syntax "load_{size}"
+    means if active() { write_loaded(data, size, at.load(moved_type(size), policy.coherence())); };
+
+instruction buffer_load_lds: single(
+    size = Load(inst[18..25]), at = buffer_operand(), policy = buffer_policy(), _data = inst[40..48],
 )
+    encoding MUBUF + 0x08..MUBUF + 0x0d when inst[16]
+    syntax "buffer_load_{size} {at}{policy} lds"
+    means if active() { load_into_lds(at.offset(), size, at.load(moved_type(size), policy.coherence())); };
+
+instruction buffer_store: buffer_transfer(word_count(moved_type(Store(inst[18..25]))), size = Store(inst[18..25]))
     encoding store_opcodes(MUBUF)
-    syntax "buffer_store_{size} {data}, {at}{policy}"
+    syntax "store_{size}"
     means {
-        begin_write(policy.returns());
+        begin_write(policy.is_coherent());
         if active() { at.store(stored_value(data, size), policy.coherence()); }
     };
 
@@ -87,3 +98,22 @@ instruction buffer_atomic: single(
             if policy.returns() { data.write_words(to_words(old)); }
         }
     };
+
+// Accesses that convert through the descriptor's format.
+
+fn no_formats() = fail("formatted buffer accesses (buffer_load_format, buffer_store_format) are not supported");
+
+instruction buffer_format: buffer_transfer(
+    if inst[25] { inst[19..20] + 1 } else { inst[18..20] + 1 }, components = inst[18..20], stores = inst[20],
+    halves = inst[25],
+)
+    encoding opcodes(MUBUF, (0..8) ++ if rdna() { 0x80..0x88 } else { [] }) when !inst[16]
+    syntax (if stores { "store" } else { "load" }) ++ "_format{halves:_d16}_" ++ ["x", "xy", "xyz", "xyzw"][components]
+    means no_formats();
+instruction buffer_format_d16_hi: buffer_transfer(1, stores = inst[18]) encoding on_rdna([MUBUF + 0x26, MUBUF + 0x27])
+    syntax (if stores { "store" } else { "load" }) ++ "_format_d16_hi_x"
+    means no_formats();
+instruction buffer_format_lds: single(at = buffer_operand(), policy = buffer_policy(), _data = inst[40..48])
+    encoding MUBUF when inst[16]
+    syntax "buffer_load_format_x {at}{policy} lds"
+    means no_formats();

@@ -7,14 +7,16 @@ const SCRATCH_BASE = 0xffff;
 /// `shape` is the top half of word 1, with the stride and the swizzle bits, and `flags` is word 3.
 operand descriptor(base, records, shape, flags) {
     fn fields() = (base, records, shape, flags);
+    fn start() = base;
     fn stride() = shape[0..14];
     fn swizzled() = shape[15];
     fn adds_lane() = flags[23];
     fn range_rule() = flags[28..30];
     /// A descriptor without a format is unbound, unless it adds the lane.
     fn bound() = (if rdna() { flags[12..19] } else { flags[15..19] }) != 0 || self.adds_lane();
-    fn counts_bytes() = self.stride() == 0 || rdna() && self.range_rule() == 3 && !self.swizzled();
     fn size() = u64(records) * u64(umax(self.stride(), 1));
+    fn is_raw() = rdna() && self.range_rule() == 3 && !(self.swizzled() && self.stride() != 0);
+    fn reach() = if self.is_raw() { u64(records) } else { self.size() };
     fn is_scratch() = !kernel.guest_addresses && kernel.local_bytes != 0 && high(base) == SCRATCH_BASE;
 
     fn record(index) = index + select(self.adds_lane(), lane_id(), 0);
@@ -38,9 +40,8 @@ operand descriptor(base, records, shape, flags) {
         self.bound() && if !rdna() {
             if self.stride() == 0 { self.holds_byte(self.position(index, offset), scalar, 0) }
             else { has_record && (offset < self.stride() || !(indexed || self.adds_lane())) }
-        } else if self.range_rule() == 3 && !(self.swizzled() && self.stride() != 0) {
-            self.holds_byte(offset, scalar, bytes - 1)
-        } else if self.range_rule() == 2 { records != 0 }
+        } else if self.is_raw() { self.holds_byte(offset, scalar, bytes - 1) }
+        else if self.range_rule() == 2 { records != 0 }
         else { has_record && (self.range_rule() == 1 || offset < lessened(self.stride(), u32(bytes - 1))) }
     }
 }
@@ -57,7 +58,7 @@ fn read_descriptor(register, reach) {
     } else { descriptor(base, records, shape, flags) }
 }
 
-fn vector_reach(buffer) = if buffer.counts_bytes() { u64(buffer.fields()[1]) } else { buffer.size() };
+fn vector_reach(buffer) = buffer.reach();
 fn scalar_reach(buffer) = buffer.size();
 
 /// A sum without its bits below `bytes`.
@@ -72,7 +73,7 @@ fn buffers_align() = kernel.guest_addresses;
 /// Gives `access(address, space, details)`, or `otherwise` out of range.
 fn visit_buffer(buffer, place, bytes, otherwise, access, details) {
     let (index, offset, scalar, indexed) = place;
-    let base = buffer.fields()[0];
+    let base = buffer.start();
     if buffer.is_scratch() { access(lane_offset(low(base) + scalar) + offset, .local, details) }
     else {
         let (start, position) = (base + u64(scalar), buffer.position(index, offset));
@@ -83,7 +84,8 @@ fn visit_buffer(buffer, place, bytes, otherwise, access, details) {
 
 fn load_aligned(address, space, details) = load(address, space, details[0], details[1]);
 fn store_aligned(address, space, details) = store(address, details[0], space, details[1]);
-fn update_buffer_word(address, space, details) = apply_atomic(address, space, details[0], details[1], details[2], details[3]);
+fn update_buffer_word(address, space, details) =
+    apply_atomic(address, space, details[0], details[1], details[2], details[3]);
 
 // These wait until after SSA, when the layout is usually constant and leaves one comparison. Each moves at most a
 // word, or one atomic's operand, because each word of a wider access is checked by itself.
@@ -104,7 +106,7 @@ op write_buffer(
 
 op update_buffer<T: int>(
     base: u64, records: u32, shape: u32, flags: u32, index: u32, offset: u32, scalar: u32, value: T, other: T,
-    const indexed: bool, const operation: Atomic, const flushes: bool,
+    const indexed: bool, const operation: Atomic, const denormals: u8,
 ) -> T writes varying early means visit_buffer(
     descriptor(base, records, shape, flags), (index, offset, scalar, indexed), byte_size(T), zero(T),
-    update_buffer_word, (operation, value, other, flushes));
+    update_buffer_word, (operation, value, other, denormals));

@@ -58,7 +58,6 @@ instruction s_setpc_b64: single(target = first_scalar(u64)) encoding SOP1 + 0x20
     syntax "s_setpc_b64 {target}"
     means return_to(code_offset(target.read()));
 instruction s_swappc_b64: single(d = scalar_dest(u64), target = first_scalar(u64)) encoding SOP1 + 0x21
-    when inst[0..8] != 255
     syntax "s_swappc_b64 {d}, {target}"
     means {
         let callee = code_offset(target.read());

@@ -32,11 +32,13 @@ operand flat_address(segment, per_lane, uniform, offset) {
             refuse_guest_pointers();
             let pointer = self.pointer();
             if segment == .flat && offset != 0 && !rdna2() { fail("gfx1013 does not add a FLAT offset reliably"); }
-            if segment == .global { access(pointer + offset, .global, details) }
-            else if high(pointer) == 0x7fff0001 { access(low(pointer) + offset, .shared, details) }
-            else if high(pointer) == 0x7fff0002 { access(scratch_start() + low(pointer) + offset, .local, details) }
-            else { access(pointer + offset, .global, details) }
+            if segment == .global || !kernel.knows_apertures { access(pointer + offset, .global, details) }
+            else if high(pointer) == SHARED_APERTURE { access(low(pointer) + offset, .shared, details) }
+            else if high(pointer) == PRIVATE_APERTURE {
+                access(scratch_start() + low(pointer) + offset, .local, details)
+            } else { access(pointer + offset, .global, details) }
         };
+    fn offset() = offset;
     fn may_be_global() = segment != .scratch;
 }
 
@@ -52,7 +54,8 @@ fn flat_operand() {
         } else if segment == .flat {
             fail("FLAT has no scalar address")
         } else {
-            flat_address(segment, [], if code == NO_SCRATCH_ADDRESS { [] } else { [scalar_register(code, u32)] }, offset)
+            let uniform = if code == NO_SCRATCH_ADDRESS { [] } else { [scalar_register(code, u32)] };
+            flat_address(segment, [], uniform, offset)
         }
     }
 }
@@ -67,28 +70,35 @@ fn coherence_in(space, coherence) = match (space, coherence) {
 
 fn load_flat(address, space, details) {
     let (t, coherence) = details;
-    if space == .shared { load_lds(address, t, shared_size(), coherence_in(space, coherence)) }
+    if space == .shared { load_lds(address, lds_size(), t, coherence_in(space, coherence)) }
     else { load_unaligned(address, space, t, coherence_in(space, coherence)) }
 }
 
 fn store_flat(address, space, details) {
     let (value, coherence) = details;
-    if space == .shared { store_lds(address, value, shared_size(), coherence_in(space, coherence)) }
+    if space == .shared { store_lds(address, lds_size(), value, coherence_in(space, coherence)) }
     else { store_unaligned(address, value, space, coherence_in(space, coherence)) }
 }
 
 fn update_flat(address, space, details) {
     let (operation, value, other) = details;
-    if space == .shared { update_lds(address, shared_size(), operation, value, other) }
-    else { apply_atomic(address, space, operation, value, other, atomic_flushes(value)) }
+    if space == .shared { update_lds(address, lds_size(), operation, value, other) }
+    else { apply_atomic(address, space, operation, value, other, atomic_denormals(value)) }
 }
 
 instruction flat_load: single(
     size = Load(inst[18..25]), d = data_registers(inst[56..64], size), at = flat_operand(), policy = flat_policy(),
 )
-    encoding load_opcodes(FLAT)
+    encoding load_opcodes(FLAT) when !rdna() || !inst[13]
     syntax "{at.name()}_load_{size} {d}, {at}{at.trailer()}{policy}"
     means if active() { write_loaded(d, size, at.visit(load_flat, (moved_type(size), policy.coherence()))); };
+
+instruction flat_load_lds: single(size = Load(inst[18..25]), at = flat_operand(), policy = flat_policy())
+    encoding on_rdna(FLAT + 0x08..FLAT + 0x0d) when inst[13] && inst[14..16] != 0
+    syntax "{at.name()}_load_{size} {at}{at.trailer()}{policy} lds"
+    means if active() {
+        load_into_lds(at.offset(), size, at.visit(load_flat, (moved_type(size), policy.coherence())));
+    };
 
 instruction flat_store: single(
     size = Store(inst[18..25]), data = data_registers(inst[40..48], size), at = flat_operand(), policy = flat_policy(),
@@ -96,7 +106,7 @@ instruction flat_store: single(
     encoding store_opcodes(FLAT)
     syntax "{at.name()}_store_{size} {at}, {data}{at.trailer()}{policy}"
     means {
-        if at.may_be_global() { begin_write(policy.returns()); }
+        if at.may_be_global() { begin_write(policy.is_coherent()); }
         if active() { at.visit(store_flat, (stored_value(data, size), policy.coherence())); }
     };
 
@@ -114,4 +124,26 @@ instruction flat_atomic: single(
             let old = at.visit(update_flat, (operation, value, other));
             if policy.returns() { d.write(old); }
         }
+    };
+
+/// The lanes take consecutive words from a scalar address.
+format consecutive_words(
+    data, base = if inst[48..55] == NULL { [] } else { [scalar_register(inst[48..55], u64)] },
+    offset = signed(inst[0..12], 12), policy = flat_policy(),
+)
+    syntax "{mnemonic()} {data}, " ++ (if base == [] { "off" } else { "{base}" }) ++ "{offset_text(offset)}{policy}"
+    means {
+        refuse_guest_pointers();
+        if base == [] { fail("an access by lane (addtid) needs a scalar address"); }
+        body([base[0].read() + offset + u64(4 * lane_id())]);
+    };
+
+instruction global_load_dword_addtid: consecutive_words(vgpr(inst[56..64], u32))
+    encoding on_rdna2(FLAT + 0x16) when inst[14..16] == 2
+    means |place| if active() { data.write(load_unaligned(place, .global, u32, policy.coherence())); };
+instruction global_store_dword_addtid: consecutive_words(vgpr(inst[40..48], u32))
+    encoding on_rdna2(FLAT + 0x17) when inst[14..16] == 2
+    means |place| {
+        begin_write(policy.is_coherent());
+        if active() { store_unaligned(place, data.read(), .global, policy.coherence()); }
     };

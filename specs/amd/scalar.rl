@@ -1,8 +1,11 @@
 // Scalar moves, arithmetic and comparisons.
 dialect amd;
 
+enum SignedType { i64 }
+
 fn scalar_dest(t) = scalar_register(inst[16..23], t);
-fn first_scalar(t) = source(inst[0..8], t);
+/// The type `.i64` is a `u64` whose literal keeps its sign.
+fn first_scalar(t) = if t == .i64 { signed_source(inst[0..8]) } else { source(inst[0..8], t) };
 fn second_scalar(t) = source(inst[8..16], t);
 
 format scalar_unary(result, t, d = scalar_dest(result), a = first_scalar(t))

@@ -8,7 +8,7 @@ instruction s_lshl_b64: scalar_binary(u64, u64, u32) encoding SOP2 + 0x1f means 
 instruction s_lshr_b32: scalar_arithmetic() encoding SOP2 + 0x20 means |a, n| tested(a >> shift_count(a, n));
 instruction s_lshr_b64: scalar_binary(u64, u64, u32) encoding SOP2 + 0x21 means |a, n| tested(a >> shift_count(a, n));
 instruction s_ashr_i32: scalar_arithmetic() encoding SOP2 + 0x22 means |a, n| tested(sar(a, shift_count(a, n)));
-instruction s_ashr_i64: scalar_binary(u64, u64, u32) encoding SOP2 + 0x23
+instruction s_ashr_i64: scalar_binary(u64, .i64, u32) encoding SOP2 + 0x23
     means |a, n| tested(sar(a, shift_count(a, n)));
 
 fn ones_below(t, n) = !(!zero(t) << n);
@@ -26,7 +26,7 @@ instruction s_bfm_b64: scalar_binary(u64, u32, u32) encoding SOP2 + 0x25 means |
 instruction s_bfe_u32: scalar_arithmetic() encoding SOP2 + 0x27 means |a, at| unsigned_scalar_field(a, at);
 instruction s_bfe_i32: scalar_arithmetic() encoding SOP2 + 0x28 means |a, at| signed_scalar_field(a, at);
 instruction s_bfe_u64: scalar_binary(u64, u64, u32) encoding SOP2 + 0x29 means |a, at| unsigned_scalar_field(a, at);
-instruction s_bfe_i64: scalar_binary(u64, u64, u32) encoding SOP2 + 0x2a means |a, at| signed_scalar_field(a, at);
+instruction s_bfe_i64: scalar_binary(u64, .i64, u32) encoding SOP2 + 0x2a means |a, at| signed_scalar_field(a, at);
 instruction s_pack_ll_b32_b16: scalar_arithmetic() encoding on_rdna(SOP2 + 0x32) means |a, b| a & 0xffff | b << 16;
 instruction s_pack_lh_b32_b16: scalar_arithmetic() encoding on_rdna(SOP2 + 0x33)
     means |a, b| a & 0xffff | b & 0xffff0000;
@@ -64,7 +64,7 @@ instruction s_ff1_i32_b64: scalar_unary(u32, u64) encoding SOP1 + 0x14 means |a|
 instruction s_flbit_i32_b32: scalar_unary(u32, u32) encoding SOP1 + 0x15 means |a| scalar_leading_zeros(a);
 instruction s_flbit_i32_b64: scalar_unary(u32, u64) encoding SOP1 + 0x16 means |a| scalar_leading_zeros(a);
 instruction s_flbit_i32: scalar_unary(u32, u32) encoding SOP1 + 0x17 means |a| scalar_leading_signs(a);
-instruction s_flbit_i32_i64: scalar_unary(u32, u64) encoding SOP1 + 0x18 means |a| scalar_leading_signs(a);
+instruction s_flbit_i32_i64: scalar_unary(u32, .i64) encoding SOP1 + 0x18 means |a| scalar_leading_signs(a);
 
 /// A bit for each group of four in which one is set.
 fn quad_mask(word) {
