@@ -49,10 +49,11 @@ fn long_code(i) {
 fn long_source(t, i, has_signs, has_op_sel) {
     let code = long_code(i);
     let mut inner = source(code, t, 64);
-    if has_op_sel && width(t) == 16 && inst[11 + i] { inner = high_half(inner, t); }
+    if width(t) == 16 && has_op_sel && rdna() && inst[11 + i] { inner = high_half(inner, t); }
     // Beside a mask result, its register takes the place of `abs`.
     let absolute = has_signs && inst[8 + i] && !has_mask_result();
-    if absolute || has_signs && inst[61 + i] { modified(inner, inst[61 + i], absolute, is_constant_code(code)) } else { inner }
+    let negated = has_signs && inst[61 + i];
+    if absolute || negated { modified(inner, negated, absolute, is_constant_code(code)) } else { inner }
 }
 
 /// The only such instructions with float sources are the two `v_div_scale`.
@@ -108,7 +109,8 @@ const SIGNABLE = signable_kind();
 
 operand accumulator(t) {
     fn source_in(form, _i) =
-        if form == .sdwa { fail("an accumulator has no SDWA form") } else { unprinted(vgpr(destination_index(form), t)) };
+        if form == .sdwa { fail("an accumulator has no SDWA form") }
+        else { unprinted(vgpr(destination_index(form), t)) };
 }
 
 operand unprinted(inner) {
@@ -157,7 +159,7 @@ operand vgpr_result(index, t, in_high_half) {
     };
 }
 
-fn output_of(value, t, omod, clamp) = if is_float(t) { float_output(value, omod, clamp) } else { value as t };
+fn output_of(value, t, omod, clamp) = if is_float(t) { float_output(value, omod, clamp) } else { value };
 
 /// A register's word with one half replaced. gfx700 clears the other.
 fn with_half(index, value, in_high_half) =
@@ -188,8 +190,9 @@ fn has_floats(result, types) = is_float(result.element_type()) || types[0] in [f
 
 /// gfx700 clamps only floats, and has no `clamp` beside a mask result.
 fn clamp_in(form, result, types) =
-    if is_long(form) { if rdna() { inst[15] } else { inst[11] && result == result.element_type() && has_floats(result, types) } }
-    else { form == .sdwa && inst[45] };
+    if !is_long(form) { form == .sdwa && inst[45] }
+    else if rdna() { inst[15] }
+    else { inst[11] && result == result.element_type() && has_floats(result, types) };
 
 fn omod_in(form, result, types) {
     let omod = if is_long(form) { inst[59..61] } else if form == .sdwa { inst[46..48] } else { 0 };
@@ -203,8 +206,8 @@ fn flag_list(name, flags, number) =
 fn comma_joined(left, right) = "{left},{right}";
 
 /// VOP3's `op_sel`, with the result's bit moved next to those of the sources.
-fn op_sel_text(form, result, types) =
-    if form == .vop3 && rdna() && (result in [f16, u16] || types[0] in [f16, u16]) && inst[11..15] != 0 {
+fn op_sel_text(form, types) =
+    if form == .vop3 && rdna() && (f16 in types || u16 in types) && inst[11..15] != 0 {
         let number = count(types);
         if number == 2 && inst[13] { fail("there is no third source to select from") }
         flag_list("op_sel", inst[11..11 + number] | inst[14..15] << number, number + 1)
@@ -222,14 +225,15 @@ format vector(
     omod = if form == .e32 { 0 } else { omod_in(form, result, types) },
     controls = if form != .e32 {
         skip_absent_sources(form, count(types));
-        if is_long(form) { op_sel_text(form, result, types) } else { extension_text(form, count(types), true) }
+        if is_long(form) { op_sel_text(form, types) } else { extension_text(form, count(types), true) }
     },
 )
     syntax {
         let one_form = body == ONE_FORM || true in for operand in sources { operand.is_trailing() };
         let suffix = if one_form && form == .e32 { "" } else { form_suffix(form) };
         let output = output_text(clamp, omod);
-        "{mnemonic()}{suffix} {d}{list_text(sources)}{if form == .vop3 { [controls, output] } else { [output, controls] }}"
+        let modifiers = if form == .vop3 { [controls, output] } else { [output, controls] };
+        "{mnemonic()}{suffix} {d}{list_text(sources)}{modifiers}"
     }
     means d.deliver(body(for operand in sources { operand.read() }), omod, clamp, EXEC[0]);
 
@@ -241,7 +245,7 @@ format compare(
     d = compare_destination(form, code[4] && rdna()),
     sources = for i in 0..count(types) { types[i].source_in(form, i) },
     clamp = form == .e64 && types[0] in [f32, f16, f64] && inst[if rdna() { 15 } else { 11 }],
-    controls = if form == .e64 { skip_absent_sources(form, 2); } else if form != .e32 { extension_text(form, 2, false) },
+    controls = match form { .e32 => (), .e64 => { skip_absent_sources(form, 2); } _ => extension_text(form, 2, false) },
     lanes = if form == .dpp { dpp_lanes() },
 )
     syntax {

@@ -51,10 +51,10 @@ instruction v_ashr_i64: vector(u64, [I64, u32]) encoding on_gcn(VOP3 + 0x163) me
 /// The word from bit `n` of `upper:lower`, for `n` below 32. Two shifts keep each count below the width.
 fn aligned_word(upper, lower, n) = lower >> n | upper << 1 << (n ^ 31);
 
-instruction v_alignbit_b32: vector(u32, [u32, u32, u32]) encoding VOP3 + 0x14e
-    means |upper, lower, n| aligned_word(upper, lower, n & 31);
-instruction v_alignbyte_b32: vector(u32, [u32, u32, u32]) encoding VOP3 + 0x14f
-    means |upper, lower, n| aligned_word(upper, lower, (n & 3) << 3);
+instruction v_alignbit_b32: vector(u32, [u32, u32, u16]) encoding VOP3 + 0x14e
+    means |upper, lower, n| aligned_word(upper, lower, u32(n) & 31);
+instruction v_alignbyte_b32: vector(u32, [u32, u32, u16]) encoding VOP3 + 0x14f
+    means |upper, lower, n| aligned_word(upper, lower, (u32(n) & 3) << 3);
 
 // Fields
 

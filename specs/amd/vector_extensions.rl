@@ -46,22 +46,24 @@ operand part_of(inner, t, part, extends_sign) {
     fn read() {
         let (word, (first, size)) = (inner.words()[0], extent(part));
         if width(t) == 16 && size >= 16 { half_of(word, first / 16, t) }
-        else { value_of([if extends_sign { signed_field(word, first, size) } else { word[first..first + size] }], t) }
+        else { value_of([field_of(word, first, size, extends_sign)], t) }
     }
 }
 
-/// `size` bits from bit `first`, both static, with their sign.
-fn signed_field(word, first, size) = sar(word << 32 - first - size, 32 - size);
+/// `size` bits from bit `first`, both static.
+fn field_of(word, first, size, is_signed) =
+    if is_signed { sar(word << 32 - first - size, 32 - size) } else { word[first..first + size] };
 
 operand part_result(index, t, part, unused) {
     fn text() = vgpr(index, t);
     fn deliver(value, omod, clamp, enabled) {
         let (output, (first, size)) = (output_of(value, t, omod, clamp), extent(part));
-        let word = if width(t) == 16 && size == 16 && unused == .preserve { with_half(index, output, first == 16) } else {
+        let is_half = width(t) == 16 && size == 16 && unused == .preserve;
+        let word = if is_half { with_half(index, output, first == 16) } else {
             let (whole, field) = (u32(bits(output)), low_mask(size) << first);
             match unused {
                 .pad => whole << first & field,
-                .extend => signed_field(whole, 0, size) << first,
+                .extend => sign_extend(whole, size) << first,
                 .preserve => whole << first & field | V[index] & (field ^ 0xffffffff),
             }
         };

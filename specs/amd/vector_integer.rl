@@ -129,7 +129,7 @@ instruction v_mad_i64_i32: vector(with_mask(u64), [u32, u32, I64]) encoding VOP3
     means |a, b, c| {
         let product = sext(a, u64) * sext(b, u64);
         let sum = product + c;
-        let negative = slt(product & c | (product | c) & !sum, 0);
+        let negative = slt(product & c | (product ^ c) & sum, 0);
         let limit = if clamp { select(negative, u64(1 << 63), u64(low_mask(63))) };
         (if clamp && negative != slt(sum, 0) { limit } else { sum }, negative)
     };

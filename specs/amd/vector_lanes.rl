@@ -9,7 +9,8 @@ fn ones_among(mask, n) = if is_const(mask) && mask == !u32(0) { n } else { count
 instruction v_mbcnt_lo_u32_b32: vector(u32, [u32, u32]) encoding if rdna() { VOP3 + 0x365 } else { VOP2 + 0x23 }
     means |mask, addend| ones_among(mask, umin(lane_id(), 32)) + addend;
 instruction v_mbcnt_hi_u32_b32: vector(u32, [u32, u32]) encoding if rdna() { VOP3 + 0x366 } else { VOP2 + 0x24 }
-    means |mask, addend| if kernel.wave_size == 32 { addend } else { ones_among(mask, umax(lane_id(), 32) - 32) + addend };
+    means |mask, addend|
+        if kernel.wave_size == 32 { addend } else { ones_among(mask, umax(lane_id(), 32) - 32) + addend };
 
 // One lane. These ignore EXEC, except to find its first lane.
 
@@ -21,7 +22,8 @@ fn scalar_destination(form) {
 /// Source `i`, which must be the same in every lane. In gfx700's VOP2, the field of a VGPR holds it.
 fn uniform_source(form, i) {
     let code = if is_long(form) { long_code(i) } else if i == 0 { inst[0..9] } else { inst[9..17] };
-    if code < 256 { source(code, u32, if is_long(form) { 64 } else { 32 }) } else { fail("this source cannot be a VGPR") }
+    if code >= 256 { fail("this source cannot be a VGPR") }
+    source(code, u32, if is_long(form) { 64 } else { 32 })
 }
 
 format one_lane(
@@ -92,7 +94,7 @@ fn register_tree(base, offset, bit) =
     };
 
 fn write_relative(base, offset, value, enabled) {
-    for index in base..kernel.vector_registers { if enabled & offset == index - base { V[index] = value; } }
+    for index in base..kernel.vector_registers { if enabled && offset == index - base { V[index] = value; } }
 }
 
 fn refuse_extension(form) =

@@ -74,8 +74,7 @@ instruction v_pk_min_u16: halves(u16, 2) encoding on_rdna(VOP3P + 0x0d) means |a
 // Packs
 
 /// The fields of `size` bits in a word, lowest first, each as a word.
-fn word_fields(word, size, is_signed = false) =
-    for i in 0..32 / size { if is_signed { signed_field(word, size * i, size) } else { word[size * i..size * i + size] } };
+fn word_fields(word, size, is_signed = false) = for i in 0..32 / size { field_of(word, size * i, size, is_signed) };
 fn joined_fields(fields, size) = fold(for i in 0..count(fields) { fields[i][0..size] << size * i }, or);
 
 instruction v_cvt_pk_u16_u32: vector(u32, [u32, u32]) encoding if rdna() { VOP3 + 0x36a } else { VOP2 + 0x30 }

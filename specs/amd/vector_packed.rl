@@ -20,7 +20,8 @@ operand selectors(number, op_sel, op_sel_hi, neg_lo, neg_hi) {
     fn half_for(word, i, which, t) =
         if which == 0 { negated_if(neg_lo[i], half_of(word, op_sel >> i & 1, t)) }
         else { negated_if(neg_hi[i], half_of(word, op_sel_hi >> i & 1, t)) };
-    fn addend(value) = if op_sel[2] { fail("the addend of a dot product has no halves") } else { negated_if(neg_lo[2], value) };
+    fn addend(value) =
+        if op_sel[2] { fail("the addend of a dot product has no halves") } else { negated_if(neg_lo[2], value) };
     fn is_plain() = op_sel == 0 && op_sel_hi == low_mask(number) && neg_lo | neg_hi == 0;
 }
 

@@ -34,16 +34,16 @@ v_cmp_ne_u16 VCC, v1, v2                    //! vcc.bit == 1, 0, 1, 1, 0, 1
 .endif
 
 // Lanes that are not active write 0, to a carry too.
-//! exec := 0xff0; vcc := -1
+//! v9 := 0; exec := 0xff0; vcc := -1
 v_cmp_t_u32 VCC, v1, v2                     //! vcc == 0xff0; exec == 0xff0
 v_mad_u64_u32 v[8:9], VCC, 1, 1, -1         //! vcc == 0xff0
 .if wave == 32
 //! s21 := 77
 v_cmp_gt_u32 s20, 6, v0                     //! s20 == 0x30; s21 == 77
-v_cndmask_b32 v9, 3, 4, s20                 //! v9 == _ x 4, 4 x 2, 3 x 6, _ x 52
+v_cndmask_b32 v9, 3, 4, s20                 //! v9 == 4 * (lane / 2 == 2) + 3 * (lane > 5 && lane < 12)
 .else
 v_cmp_gt_u32 s[20:21], 6, v0                //! s[20:21] == 0x30
-v_cndmask_b32 v9, 3, 4, s[20:21]            //! v9 == _ x 4, 4 x 2, 3 x 6, _ x 52
+v_cndmask_b32 v9, 3, 4, s[20:21]            //! v9 == 4 * (lane / 2 == 2) + 3 * (lane > 5 && lane < 12)
 .endif
 
 // `v_cmpx` wakes no lane, and only gfx700's writes VCC.
@@ -55,4 +55,5 @@ v_cmpx_gt_u32 8, v0                         //! exec == 0xf0; vcc == 0xff0
 v_cmpx_ne_i32 v0, 4                         //! exec == 0xe0; vcc == 0xff0
 .endif
 v_cmp_ne_u32 EXEC, 5, v0                    //! exec == 0xc0
-v_cndmask_b32 v9, 3, 4, EXEC                //! v9 == _ x 6, 4 x 2, _ x 56
+//! v9 := 0
+v_cndmask_b32 v9, 3, 4, EXEC                //! v9 == 4 * (lane / 2 == 3)

@@ -32,13 +32,13 @@ v_mov_b32_dpp v9, v1 dpp8:[7,0,1,2,3,4,5,6] //! v9 == 100 + (lane & 56) + (lane 
 v_add_nc_u32_dpp v9, v1, v2 row_shl:3       //! v9 == lane + 104 x 13, 7 x 3
 v_add_nc_u32_dpp v9, v1, v2 row_shr:2 bound_ctrl:1 //! v9 == 1 x 2, lane + 99 x 14
 //! v9 := 7
-v_mov_b32_dpp v9, v1 row_xmask:0 row_mask:0x6 bank_mask:0x9
-//! v9 == 7 x 16, lane + 100 x 4, 7 x 8, lane + 100 x 8, 7 x 8, lane + 100 x 4, 7 x 16
+v_mov_b32_dpp v9, v1 row_xmask:0 row_mask:0xa bank_mask:0x9
+//! v9 == 7 x 16, lane + 100 x 4, 7 x 8, lane + 100 x 4
 //! v3 := -1; vcc := 0
-v_add_co_ci_u32_dpp v9, VCC, v3, v2, VCC row_shr:1 //! vcc == 0xfffefffefffefffe
+v_add_co_ci_u32_dpp v9, VCC, v3, v2, VCC row_shr:1 //! vcc.bit == 0, 1 x 15
 
 // So does one whose source is not active, unless `fi` fetches it all the same.
-//! v9 := 7; exec := 0x7777777777777777
+//! v9 := 7; exec.bit := 1, 1, 1, 0
 v_mov_b32_dpp v9, v1 row_xmask:1            //! v9 == lane + 101, lane + 99, 7, 7
 v_mov_b32_dpp v9, v1 row_xmask:1 bound_ctrl:1 //! v9 == lane + 101, lane + 99, 0, 7
 v_mov_b32_dpp v9, v1 row_xmask:1 fi:1       //! v9 == lane + 101, lane + 99, lane + 101, 7

@@ -26,8 +26,8 @@ v_mov_b32 v9, execz                         //! v9 == 0
 v_mov_b32 v9, m0                            //! v9 == 9
 //! vcc := 0x100; scc := 0; exec := 0
 s_mov_b32 s20, execz                        //! s20 == 1
-//! exec := 0xf00000007
-v_mov_b32 v9, exec_lo                       //! v9 == 7 x 3, _ x 61
+//! exec.bit := lane % 32 < 3
+v_mov_b32 v9, exec_lo                       //! v9 == 7 x 3, _ x 29
 s_mov_b64 exec, -1
 v_mov_b32 v9, vccz                          //! v9 == 0
 v_mov_b32 v9, scc                           //! v9 == 0
