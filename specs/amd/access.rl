@@ -76,7 +76,7 @@ fn piece_size(t) = if width(t) < 32 { byte_size(t) } else { 4 };
 
 /// An access of words at a multiple of 4, or of less at a multiple of its size.
 op load_pieces(address: int, const space: Space, const t: type, const coherence: Coherence) -> t reads early
-    means if is_whole_pair(address, t, coherence) { load(address, space, vector(u32, 2), coherence) as t }
+    means if is_whole_pair(address, t, coherence) { load(address, space, t, coherence) }
         else { packed(for i in 0..count(t) { load(address + 4 * i, space, element(t), coherence) }) };
 op store_pieces(address: int, value: any, const space: Space, const coherence: Coherence) writes early
     means if is_whole_pair(address, value, coherence) { store(address, value, space, coherence); }

@@ -65,10 +65,12 @@ fn after_atomic(old, change) {
     }
 }
 
-op atomic_float_add(address: int, value: u32, const space: Space, const denormals: u8) -> u32 writes varying early
-    means atomic_update(address, space, u32, after_atomic, (.fadd, value, value, denormals));
+/// An atomic that hosts do not have.
+op atomic_loop<T: int>(
+    address: int, value: T, other: T, const space: Space, const operation: Atomic, const denormals: u8,
+) -> T writes varying early means atomic_update(address, space, T, after_atomic, (operation, value, other, denormals));
 
-simplify native_float_add: atomic_float_add(address, value, space, _) relaxes f32_denormals, nan_payloads
+simplify native_float_add: atomic_loop(address, value, _, space, .fadd, _) relaxes f32_denormals, nan_payloads
     => bits(atomic(address, value as f32, space, .fadd));
 
 /// Gives the old value. `other` is the expected value of a comparison, or the second operand of `mskor` and `wrap`.
@@ -76,7 +78,6 @@ fn apply_atomic(address, space, operation, value, other, denormals) = match oper
     .add | .and | .or | .xor | .smin | .umin | .smax | .umax => atomic(address, value, space, operation),
     .sub => atomic(address, 0 - value, space, .add),
     .swap => atomic(address, value, space, .exchange),
-    .fadd => atomic_float_add(address, value, space, denormals),
     .cmpswap => compare_swap(address, other, value, space),
-    _ => atomic_update(address, space, type_of(value), after_atomic, (operation, value, other, denormals)),
+    _ => atomic_loop(address, value, other, space, operation, denormals),
 };

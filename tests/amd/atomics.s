@@ -1,4 +1,5 @@
 // Atomics in global memory, by pointer and by descriptor. Each line's result is what the line before it left.
+//! runs threads=64
 //! v[2:3] := memory + lane * 8; v4 := 5, -5
 flat_store_dword v[2:3], v4
 flat_atomic_add v6, v[2:3], v4 glc      //! v4 := 2; v6 == 5, -5
@@ -33,17 +34,17 @@ s_waitcnt 0
 .if chip >= 1000
 s_waitcnt_vscnt null, 0
 .endif
-flat_atomic_add v[2:3], v4              //! v[2:3] := memory + 1024; v4 := 1; memory[1024] == 0x03020100 + wave
+flat_atomic_add v[2:3], v4              //! v[2:3] := memory + 1024; v4 := 1; memory[1024] == 0x03020140
 .if chip >= 1000
 buffer_gl1_inv
 buffer_gl0_inv
 .else
 buffer_wbinvl1_vol
 .endif
-flat_atomic_inc v[2:3], v4              //! v[2:3] := memory + 1280; v4 := -1; memory[1280] == 0x03020100 + wave
+flat_atomic_inc v[2:3], v4              //! v[2:3] := memory + 1280; v4 := -1; memory[1280] == 0x03020140
 
 // The second lane is out of range.
-//! exec := 3; s[12:13] := memory + 2048; s14 := 16; s15 := 0x3102cfac; v1 := 0, 16; v4 := 1
+//! exec.bit := lane < 2; s[12:13] := memory + 2048; s14 := 16; s15 := 0x3102cfac; v1 := 0, 16; v4 := 1
 buffer_atomic_add v4, v1, s[12:15], 0 offen glc     //! v4 == 0x03020100, 0, 1 x 62
 //! memory[2048, 2064] == 0x03020101, 0x13121110
 buffer_atomic_cmpswap v[4:5], v1, s[12:15], 4 offen //! v4 := 7; v5 := 0x07060504; v4 == 7; memory[2052] == 7

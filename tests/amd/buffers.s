@@ -8,7 +8,13 @@ buffer_load_dwordx4 v[4:7], off, s[12:15], 0 offset:8   //! v4 == 0x0b0a0908; v5
 buffer_load_dwordx3 v[4:6], off, s[12:15], 0 offset:1   //! v4 == 0x04030201; v6 == 0x0c0b0a09
 buffer_load_ubyte v4, v1, s[12:15], 0 offen offset:3    //! v4 == 3, 15, 0, 0
 buffer_load_sshort v4, off, s[12:15], 0 offset:130  //! s14 := 132; v4 == 0xffff8382
-buffer_load_dword v4, off, s[12:15], 0 offset:128   //! s14 := 130; v4 == (chip == 700) * 0x83828180
+// A word that only partly fits.
+buffer_load_dword v4, off, s[12:15], 0 offset:128   //! s14 := 130
+.if chip == 700
+//! v4 == 0x83828180
+.else
+//! v4 == 0
+.endif
 buffer_load_dword v4, off, s[12:15], 0              //! s15 := 0x30000fac; v4 == 0      // No format: unbound.
 
 // Four records of 16 bytes.

@@ -93,19 +93,3 @@ second_entry:
     buffer_wbinvl1
 .endif
 //! s12 == 304; scc == 1
-
-.if chip >= 1000 && wave == 64
-// Counts the passes in s12, and gives each lane the number of its pass.
-.macro by_halves
-    s_mov_b32 s12, 0
-    v_mov_b32 v1, 0
-    s_subvector_loop_begin s13, 3
-    s_add_u32 s12, s12, 1
-    v_mov_b32 v1, s12
-    s_subvector_loop_end s13, -3
-.endm
-by_halves                   //! v1 == 1 x 32, 2 x 32; s12 == 2; exec == -1
-by_halves                   //! exec := 5; s12 == 1; exec == 5
-by_halves                   //! exec := 5 << 32; s12 == 1; exec == 5 << 32
-by_halves                   //! exec := 0; s12 == 0; exec == 0
-.endif

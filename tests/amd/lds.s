@@ -31,7 +31,7 @@ ds_read_addtid_b32 v8 offset:12             //! m0 := 0; v8 == lane + 100
 .else
 ds_read_b32 v8, v1 offset:6                 //! v8 == lane + 100            // The low bits are ignored.
 ds_read_b64 v[8:9], v1 offset:12            //! v8 == lane + 200
-ds_read_b32 v8, v1 offset:4                 //! m0 := 32; v8 == 100, 101, 0 x 62
+ds_read_b32 v8, v1 offset:4                 //! m0 := 32; v8 == (lane < 2) * (lane + 100)
 .endif
 
 ds_write_b96 v1, v[5:7]                     //! m0 := -1

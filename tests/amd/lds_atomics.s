@@ -49,6 +49,6 @@ ds_read_b64 v[8:9], v2                  //! v8 == 7; v9 == 10
 // All lanes on one word.
 ds_write_b32 v1, v1 offset:8            //! v1 := 0
 ds_add_u32 v1, v4 offset:8              //! v4 := 2
-ds_append v6 offset:8                   //! exec := 0x1c; v6 := 1; v6 == 1, 1, 2 * wave x 3, 1 x 59
+ds_append v6 offset:8                   //! exec := 0xe; v6 := 0; v6 == (0xe >> lane & 1) * 2 * wave
 ds_consume v6 offset:8                  //! exec := -1; v6 == 2 * wave + 3
 ds_read_b32 v6, v1 offset:8             //! v6 == wave + 3

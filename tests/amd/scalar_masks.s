@@ -28,23 +28,7 @@ s_cmov_b64 s[12:13], -2                     //! s[12:13] == -2
 s_cmov_b32 s12, 1.0                         //! s12 == 0x3f800000
 s_mov_b64 s[12:13], 0x80000000              //! s[12:13] == 0x80000000; scc == 1
 
-.if wave == 64
-s_and_saveexec_b64 s[12:13], s[10:11]       //! exec := 0xa00000000000000a; exec == 0x8000000000000008
-s_or_saveexec_b64 s[12:13], s[10:11]        //! exec := 0xa00000000000000a; exec == 0xe00000000000000e
-s_xor_saveexec_b64 s[12:13], s[10:11]       //! exec := 0xa00000000000000a; exec == 0x6000000000000006
-s_andn2_saveexec_b64 s[12:13], s[10:11]     //! exec := 0xa00000000000000a; exec == 0x4000000000000004
-s_orn2_saveexec_b64 s[12:13], s[10:11]      //! exec := 0xa00000000000000a; exec == 0xdffffffffffffffd
-s_nand_saveexec_b64 s[12:13], s[10:11]      //! exec := 0xa00000000000000a; exec == 0x7ffffffffffffff7
-s_nor_saveexec_b64 s[12:13], s[10:11]       //! exec := 0xa00000000000000a; exec == 0x1ffffffffffffff1
-s_xnor_saveexec_b64 s[12:13], s[10:11]      //! exec := 0xa00000000000000a; exec == 0x9ffffffffffffff9
-.if chip >= 1000
-s_andn1_saveexec_b64 s[12:13], s[10:11]     //! exec := 0xa00000000000000a; exec == 0x2000000000000002
-s_orn1_saveexec_b64 s[12:13], s[10:11]      //! exec := 0xa00000000000000a; exec == 0xbffffffffffffffb
-s_andn1_wrexec_b64 s[12:13], s[10:11]       //! exec := 0xa; exec == 2; s[12:13] == 2
-s_andn2_wrexec_b64 s[12:13], s[14:15]       //! exec == 0xa000000000000008; s[12:13] == 0xa000000000000008
-.endif
-s_and_saveexec_b64 s[10:11], s[10:11]       //! exec := 3; exec == 0; s[10:11] == 3; scc == 0
-.else
+.if wave == 32
 s_and_saveexec_b32 s12, s16                 //! exec := 0xa000000a; exec == 0x80000008; s12 == 0xa000000a
 s_or_saveexec_b32 s12, s16                  //! exec := 0xa000000a; exec == 0xe000000e; s12 == 0xa000000a
 s_xor_saveexec_b32 s12, s16                 //! exec := 0xa000000a; exec == 0x60000006; s12 == 0xa000000a

@@ -1,4 +1,5 @@
 // Private memory by its three routes, and flat pointers into it and into LDS.
+//! runs threads=64
 //! m0 := -1; v1 := 8; v4 := lane + 0x1100; v5 := lane * 3; s10 := 16 * wave
 buffer_store_dwordx2 v[4:5], off, s[0:3], 0 offset:8
 buffer_load_dword v6, v1, s[0:3], 0 offen offset:4      //! v6 == lane * 3
@@ -30,8 +31,8 @@ v_cndmask_b32 v2, v2, v9, VCC
 v_cndmask_b32 v3, v3, v6, VCC
 flat_load_dword v6, v[2:3]
 //! v6 == (lane % 3 == 0) * (lane + 500) + (lane % 3 == 1) * lane * 3 + (lane % 3 == 2) * 0x0f0e0d0c
-flat_store_dword v[2:3], v9                             //! exec := 7; memory[12] == 12
-flat_atomic_add v6, v[2:3], v9 glc                      //! exec := 3; v6 := 0; v6 == (lane < 2) * 12
+flat_store_dword v[2:3], v9                             //! exec.bit := lane < 3; memory[12] == 12
+flat_atomic_add v6, v[2:3], v9 glc                      //! exec.bit := lane < 2; v6 := 0; v6 == (lane < 2) * 12
 ds_read_b32 v6, v8                                      //! v6 == 24, 501, 0 x 62
 buffer_load_dword v6, off, s[0:3], 0 offset:12          //! v6 == 0, 24, 0 x 62
 
