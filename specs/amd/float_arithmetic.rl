@@ -136,4 +136,4 @@ simplify plain_dot_product: dot_product(a, b, c) relaxes nan_payloads => dot_hal
 instruction v_dot2_f32_f16: dot(f16, f32) encoding on_rdna2(VOP3P + 0x13)
     means |a, b, c| dot_product(pack_pair(a), pack_pair(b), c);
 instruction v_dot2c_f32_f16: vector(u32, [u32, u32, accumulator(u32)]) encoding on_rdna2(VOP2 + 0x02) syntax ONE_FORM
-    means |a, b, c| dot_product(a, b, c as f32);
+    means |a, b, c| bits(dot_product(a, b, c as f32));
