@@ -31,6 +31,7 @@ v_cndmask_b32 v2, v2, v9, VCC
 v_cndmask_b32 v3, v3, v6, VCC
 flat_load_dword v6, v[2:3]
 //! v6 == (lane % 3 == 0) * (lane + 500) + (lane % 3 == 1) * lane * 3 + (lane % 3 == 2) * 0x0f0e0d0c
+s_barrier
 flat_store_dword v[2:3], v9                             //! exec.bit := lane < 3; memory[12] == 12
 flat_atomic_add v6, v[2:3], v9 glc                      //! exec.bit := lane < 2; v6 := 0; v6 == (lane < 2) * 12
 ds_read_b32 v6, v8                                      //! v6 == 24, 501, 0 x 62
