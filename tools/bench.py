@@ -104,8 +104,12 @@ def main() -> int:
     for case in (CASES / name for name in options.cases or known):
         settings, args = launch.read(case / "bench.toml")
         tolerance = tomllib.loads((case / "expected" / "expect.toml").read_text()).get("tolerance", 0.0)
-        code = str(case / f"{options.guest}.cubin")
-        command = [options.relane, "run", code, "--backend=vulkan", f"--repeat={options.repeat}", *passed_on]
+        code = next(case.glob(f"{options.guest}.*"), None)
+        if code is None:
+            print(f"{case.name:<12}has no binary for {options.guest}", flush=True)
+            failures += bool(options.cases)
+            continue
+        command = [options.relane, "run", str(code), "--backend=vulkan", f"--repeat={options.repeat}", *passed_on]
         try:
             translated = run_translated(command, settings, args)
         except (RelaneError, OSError) as error:

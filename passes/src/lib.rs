@@ -10,6 +10,7 @@ mod masks;
 mod origins;
 mod predicates;
 mod resources;
+mod retype;
 mod shared_order;
 mod ssa;
 
@@ -17,9 +18,10 @@ pub use relane_rewrite::{Context, Stage};
 pub use resources::{GuestRange, Plan, Resolution, UnreadableMemory};
 
 use relane_guest::GuestError;
-use relane_ir::{Module, Traits};
+use relane_ir::{Data, Module, Traits};
 use relane_lang::Relaxations;
 use relane_rewrite::RewriteError;
+use relane_specs::gpu;
 
 #[derive(Debug, thiserror::Error)]
 pub enum PassError {
@@ -78,6 +80,7 @@ pub const PASSES: &[Pass] = &[
         summary: "move the stores of asynchronous copies to where they are awaited",
         run: deferred_stores::run,
     },
+    Pass { name: "retype", summary: "pass floats through branches, loops and selections as floats", run: retype::run },
     Pass { name: "map-lanes", summary: "fit the guest's waves to the host's subgroups", run: lanes::run },
     Pass { name: "unpredicate", summary: "turn predicated effects into branches", run: predicates::run },
 ];
@@ -109,6 +112,10 @@ pub fn to_gpu(context: &Context, module: &mut Module) -> Outcome {
     let relaxed = rewrite(context, module, Stage::Wave)?;
     shared_order::run(context, module)?;
     deferred_stores::run(context, module)?;
+    retype::run(context, module)?;
+    if !module.function.ops().any(|op| matches!(op.id, gpu::DATA_ADDRESS | gpu::CONSTANT_DATA)) {
+        module.kernel.data = Data::default();
+    }
     Ok(relaxed)
 }
 

@@ -59,10 +59,10 @@ impl Run {
             builder.function[builder.region].ops.push(op);
         }
         let taken = builder.close(&inner);
-        builder.open(std::iter::empty());
         let types: Vec<_> = inner.iter().map(|&value| builder.function[value]).collect();
         let unused: Values =
             types.into_iter().map(|ty| builder.value(gpu::UNSPECIFIED, ty, ty.to_bits(), &[])).collect();
+        builder.open(std::iter::empty());
         let skipped = builder.close(&unused);
         builder.branch(self.predicate, [taken, skipped]);
         let branch = *builder.function[builder.region].ops.last().expect("the branch was just appended");

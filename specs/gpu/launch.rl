@@ -17,6 +17,8 @@ setting kernel.shared_bytes = 0;
 setting kernel.dynamic_shared_bytes = -1;
 setting kernel.local_bytes = 0;
 setting kernel.argument_bytes = 0;
+/// The offsets of the arguments that the launch gives as buffers, whose addresses are multiples of 256.
+setting kernel.aligned_arguments = [];
 /// Whether lanes are mapped onto full subgroups.
 setting kernel.uses_subgroups = false;
 

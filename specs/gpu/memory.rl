@@ -55,9 +55,10 @@ op scratch(const bytes_per_wave: u16) -> u32 primitive cost 0;
 fn wave_scratch(bytes) = scratch(bytes) + 16 + wave_id() * bytes;
 
 /// The word at a byte offset in the kernel's arguments. Zero past their end.
-op argument(offset: u32) -> u32 primitive;
+op argument(offset: u32) -> u32 primitive
+    multiple_of if is_const(offset) && number(offset) in kernel.aligned_arguments { 256 } else { 1 };
 /// Where the container's data lies in global memory: its constant banks and variables.
-op data_address() -> u64 primitive;
+op data_address() -> u64 primitive multiple_of 256;
 /// A part of that data which the launch never writes. The offset must be in range even where it is not used.
 op constant_data(offset: u32, const t: type) -> t cost 4
     means load(data_address() + u64(offset), .global, t, .constant);

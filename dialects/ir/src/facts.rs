@@ -26,6 +26,11 @@ impl Facts {
         Self { zeros: !least & common, ones: least & common, least, most }
     }
 
+    /// A multiple of two to the power of `low_zeros`.
+    pub fn aligned(ty: Type, low_zeros: u32) -> Self {
+        Self::of_bits(!(ty.mask() & u64::MAX.checked_shl(low_zeros).unwrap_or(0)), 0)
+    }
+
     fn of_bits(zeros: u64, ones: u64) -> Self {
         Self { zeros, ones, least: ones, most: !zeros }
     }

@@ -70,14 +70,17 @@ macro_rules! arena_id {
         impl ArenaBehavior for $name {
             type Id = Self;
 
+            #[inline]
             fn new_id(_arena: u32, index: usize) -> Self {
                 Self(index as u32)
             }
 
+            #[inline]
             fn index(id: Self) -> usize {
                 id.index()
             }
 
+            #[inline]
             fn arena_id(_: Self) -> u32 {
                 0
             }
@@ -90,12 +93,14 @@ macro_rules! arena_id {
         impl Index<$name> for Function {
             type Output = $item;
 
+            #[inline]
             fn index(&self, id: $name) -> &$item {
                 &self.$field[id]
             }
         }
 
         impl IndexMut<$name> for Function {
+            #[inline]
             fn index_mut(&mut self, id: $name) -> &mut $item {
                 &mut self.$field[id]
             }
@@ -112,6 +117,7 @@ pub const MAX_NESTING: usize = 200;
 
 impl Op {
     /// An op without results or regions.
+    #[inline]
     pub fn new(id: OpId, attributes: u64, operands: &[Value], address: u32) -> Self {
         let operands = Values::from_slice(operands);
         Self { id, attributes, operands, results: Values::new(), regions: SmallVec::new(), address }
@@ -127,6 +133,7 @@ impl Default for Function {
 }
 
 impl Function {
+    #[inline]
     pub fn new_value(&mut self, ty: Type) -> Value {
         self.values.alloc(ty)
     }
@@ -136,10 +143,12 @@ impl Function {
     }
 
     /// Makes an op that is in no region yet.
+    #[inline]
     pub fn new_op(&mut self, op: Op) -> OpRef {
         self.ops.alloc(op)
     }
 
+    #[inline]
     pub fn append(&mut self, region: RegionRef, op: Op) -> OpRef {
         let op = self.new_op(op);
         self[region].ops.push(op);
@@ -157,11 +166,13 @@ impl Function {
     }
 
     /// The `gpu.yield` that ends a nested region.
+    #[inline]
     pub fn terminator(&self, region: RegionRef) -> OpRef {
         *self[region].ops.last().expect("a nested region ends with a yield")
     }
 
     /// What a nested region yields.
+    #[inline]
     pub fn yielded(&self, region: RegionRef) -> &[Value] {
         &self[self.terminator(region)].operands
     }

@@ -170,6 +170,7 @@ impl Class {
         Self::NAMES[self as usize].0
     }
 
+    #[inline]
     pub fn admits(self, ty: Type) -> bool {
         match self {
             Self::Int => ty.is_int(),
@@ -205,6 +206,7 @@ impl OpDef {
     }
 
     /// Whether the op keeps its place. Such an op may have a last, extra operand: the lanes where it happens.
+    #[inline]
     pub fn is_effect(&self) -> bool {
         self.traits.has(Traits::READS | Traits::WRITES | Traits::CONTROL)
     }
@@ -256,6 +258,7 @@ impl OpDef {
     }
 
     /// The result's type, once every operand is bound.
+    #[inline]
     pub fn result_type(&self, bindings: &Bindings, attributes: u64, operands: usize) -> Type {
         let bound = |index: u8| bindings[index as usize].unwrap_or(Type::UNIT);
         match self.result {
@@ -315,6 +318,7 @@ impl Registry {
     }
 
     /// An attribute's value, from its stored form.
+    #[inline]
     pub fn attribute(&self, kind: AttributeKind, field: u64) -> Term {
         match kind {
             AttributeKind::Bool => Term::Bool(field != 0),
@@ -346,6 +350,7 @@ impl Registry {
 impl Index<OpId> for Registry {
     type Output = OpDef;
 
+    #[inline]
     fn index(&self, op: OpId) -> &OpDef {
         &self.ops[op.0 as usize]
     }

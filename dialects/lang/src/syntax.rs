@@ -32,6 +32,8 @@ pub(crate) enum ExprKind {
     Index(Box<[Expr; 2]>),
     /// Bits of the instruction: one, or a range.
     Bits(Box<Expr>),
+    /// The same for literal bounds: a start, and the end unless it is one bit.
+    Field(i64, Option<i64>),
     Call(Target, Vec<Expr>),
     /// A call of the function or type that the first expression gives.
     Apply(Vec<Expr>),
@@ -205,7 +207,7 @@ impl Expr {
     pub fn children(&self) -> Vec<&Expr> {
         use ExprKind::*;
         match &self.kind {
-            Literal(_) | Local(_) | Const(_) | Setting(_) => Vec::new(),
+            Literal(_) | Local(_) | Const(_) | Setting(_) | Field(..) => Vec::new(),
             Inner(inputs) => inputs.as_deref().into_iter().collect(),
             Not(inner) | Negate(inner) | Bits(inner) | Let(_, inner) | Assign(_, inner) | ReadRegister(_, inner) => {
                 vec![inner]

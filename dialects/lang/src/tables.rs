@@ -30,6 +30,7 @@ pub struct Semantics {
     pub span: Span,
     pub means: Option<Body>,
     pub below: Option<Body>,
+    pub multiple_of: Option<Body>,
     pub prints: Option<Body>,
     pub needs: Option<Body>,
     pub undefined: Option<Body>,

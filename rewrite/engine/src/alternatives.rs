@@ -201,8 +201,13 @@ impl<'a> Rewriter<'a> {
         if !self.usable_rules[index as usize] {
             return Ok(None);
         }
-        let matcher =
-            Matcher { spec: self.spec, settings: self.settings, graph: &self.graph, scope: self.skeleton.scope() };
+        let matcher = Matcher {
+            spec: self.spec,
+            settings: self.settings,
+            graph: &self.graph,
+            scope: self.skeleton.scope(),
+            verdicts: &self.verdicts,
+        };
         matcher.find(rule, subject.attributes, subject.operands).map_err(|error| error.through(rule.span))
     }
 

@@ -88,11 +88,14 @@ impl Extractor<'_> {
             return value;
         }
         let node = self.graph.best(id).expect("the skeleton needs only legal classes");
-        if self.graph[id].is_constant {
-            let here = std::mem::replace(&mut self.builder.region, self.builder.function.body);
-            let value = self.builder.constant(node.ty, node.attributes);
-            self.builder.region = here;
-            self.values[usize::from(id)] = Some((value, self.open[0]));
+        // What a second region needs too is computed once more, for all the rest.
+        let (class, was_computed) = (&self.graph[id], self.values[usize::from(self.graph.find(id))].is_some());
+        if self.open.len() > 1 && (class.is_constant || class.is_invariant && was_computed) {
+            let (inner, region) = (self.open.split_off(1), self.builder.region);
+            self.builder.region = self.builder.function.body;
+            let value = self.value(id);
+            self.open.extend(inner);
+            self.builder.region = region;
             return value;
         }
         let operands = self.all(&node.operands);

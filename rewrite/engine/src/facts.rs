@@ -4,9 +4,19 @@ use crate::graph::Graph;
 use relane_ir::{Facts, OpId, Term, Type};
 use relane_lang::{EvalError, Evaluator, Settings, Sink, Spec};
 use smallvec::SmallVec;
+use std::cell::Cell;
 
 /// A sink that answers questions about classes, and takes no ops.
-pub(crate) struct Known<'a>(pub &'a Graph);
+pub(crate) struct Known<'a> {
+    graph: &'a Graph,
+    pub was_asked: Cell<bool>,
+}
+
+impl<'a> Known<'a> {
+    pub fn new(graph: &'a Graph) -> Self {
+        Self { graph, was_asked: Cell::new(false) }
+    }
+}
 
 impl Sink for Known<'_> {
     fn emit(&mut self, _: OpId, _: Type, _: u64, _: &[Term]) -> Result<Term, EvalError> {
@@ -14,7 +24,8 @@ impl Sink for Known<'_> {
     }
 
     fn facts(&self, _: Type, value: u32) -> Facts {
-        self.0[(value as usize).into()].facts
+        self.was_asked.set(true);
+        self.graph[(value as usize).into()].facts
     }
 }
 
@@ -39,7 +50,7 @@ pub(crate) fn derive(
     }
     let mut sink = Abstract { spec, settings, values: SmallVec::new() };
     let restate = |operand: &Term| match *operand {
-        Term::Value(ty, value) => sink.value(ty, Known(graph).facts(ty, value)),
+        Term::Value(ty, value) => sink.value(ty, Known::new(graph).facts(ty, value)),
         ref constant => constant.clone(),
     };
     let operands: relane_lang::Terms = operands.iter().map(restate).collect();
@@ -70,6 +81,13 @@ impl Abstract<'_> {
                 other => other.bits().unwrap_or(0),
             };
             return Ok(Facts::between(0, bound.wrapping_sub(1).min(ty.mask())));
+        }
+        if let Some(multiple_of) = &semantics.multiple_of {
+            let factor = Evaluator::new(spec, settings, self).clause(multiple_of, op, attributes, operands)?;
+            return Ok(Facts::aligned(
+                ty,
+                if let Term::Int(factor @ 1..) = factor { factor.trailing_zeros() } else { 0 },
+            ));
         }
         if let Some(primitive) = def.primitive {
             let facts: SmallVec<[Facts; 3]> = operands.iter().map(|operand| self.of(operand)).collect();

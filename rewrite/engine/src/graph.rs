@@ -36,6 +36,8 @@ pub(crate) struct Class {
     pub replacement: Option<Id>,
     /// The last leaf that the class depends on. Wherever that is visible, so are the others.
     pub latest_leaf: Option<Id>,
+    /// It depends on no leaf and on no other lane, so it is the same wherever it is computed.
+    pub is_invariant: bool,
     /// Where the value is computed.
     pub home: Scope,
     /// What a user would save by not needing this value. Only values of the source program have it.
@@ -79,6 +81,10 @@ impl Graph {
         let is_new = usize::from(id) == self.classes.len();
         if is_new {
             let latest_leaf = self.node(id).operands.iter().filter_map(|&operand| self[operand].latest_leaf).max();
+            let node = self.node(id);
+            let is_invariant = node.op != LEAF
+                && node.lanes.is_none()
+                && node.operands.iter().all(|&operand| self[operand].is_invariant);
             let (facts, relaxed) = (Facts::unknown(ty), Relaxations::NONE);
             self.classes.push(Class {
                 ty,
@@ -87,6 +93,7 @@ impl Graph {
                 best: Err(None),
                 replacement: None,
                 latest_leaf,
+                is_invariant,
                 home,
                 saving: None,
                 relaxed,

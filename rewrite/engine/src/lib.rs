@@ -18,6 +18,7 @@ mod graph;
 mod matcher;
 mod rewriter;
 mod skeleton;
+mod source;
 mod stage;
 
 pub use stage::Stage;

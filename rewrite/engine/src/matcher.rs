@@ -2,9 +2,11 @@
 
 use crate::facts::Known;
 use crate::graph::{Graph, Node, Scope};
-use relane_ir::{Constraint, OpId, ParamKind, Term, Traits, softfloat};
-use relane_lang::{EvalError, Evaluator, Pattern, Rule, Settings, Spec};
+use relane_ir::{Constraint, OpId, ParamKind, Term, Traits, Type, softfloat};
+use relane_lang::{EvalError, Evaluator, Pattern, Rule, Settings, Span, Spec};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use std::cell::RefCell;
 
 pub(crate) type Bindings = SmallVec<[Term; 8]>;
 
@@ -14,7 +16,11 @@ pub(crate) struct Matcher<'a> {
     pub graph: &'a Graph,
     /// The region of the op, which is the only one whose convergent ops can match.
     pub scope: Scope,
+    pub verdicts: &'a Verdicts,
 }
+
+/// What each guard said for some types and static bindings, if it asked for no facts. Most ask only about the host.
+pub(crate) type Verdicts = RefCell<FxHashMap<(Span, SmallVec<[(u64, u64); 4]>), bool>>;
 
 /// A search with backtracking, since a class has several members and a commutative op two orders.
 struct Search<'a> {
@@ -30,10 +36,21 @@ type Found = Result<bool, EvalError>;
 impl Matcher<'_> {
     /// The first bindings under which the pattern matches and the guard holds.
     pub fn find(&self, rule: &Rule, attributes: u64, operands: &[Term]) -> Result<Option<Bindings>, EvalError> {
-        let bindings = smallvec::smallvec![Term::Unit; rule.bindings as usize];
+        if !rule.patterns.iter().all(|pattern| self.has_candidate(pattern, operands)) {
+            return Ok(None);
+        }
+        let mut bindings = Bindings::new();
+        (0..rule.bindings).for_each(|_| bindings.push(Term::Unit));
         let mut search = Search { matcher: self, rule, goals: SmallVec::new(), bindings };
         let found = search.op(rule.root, &rule.patterns, attributes, operands)?;
         Ok(found.then_some(search.bindings))
+    }
+
+    /// Rules out most rules before any search is set up.
+    fn has_candidate(&self, pattern: &Pattern, operands: &[Term]) -> bool {
+        let Pattern::Op(op, _) = pattern else { return true };
+        let has_member = |class: u32| self.graph.members((class as usize).into()).iter().any(|node| node.op == *op);
+        operands.iter().any(|operand| matches!(*operand, Term::Value(_, class) if has_member(class)))
     }
 }
 
@@ -125,10 +142,36 @@ impl<'a> Search<'a> {
     }
 
     fn guard(&self) -> Found {
-        let Matcher { spec, settings, graph, .. } = *self.matcher;
+        let Matcher { spec, settings, graph, verdicts, .. } = *self.matcher;
         let Some(guard) = &self.rule.guard else { return Ok(true) };
-        Evaluator::new(spec, settings, &mut Known(graph)).holds(guard, &self.bindings)
+        let key = self
+            .bindings
+            .iter()
+            .map(|term| fingerprint(term, &self.bindings))
+            .collect::<Option<_>>()
+            .map(|bindings| (self.rule.span, bindings));
+        if let Some(&verdict) = key.as_ref().and_then(|key| verdicts.borrow().get(key).copied()).as_ref() {
+            return Ok(verdict);
+        }
+        let mut known = Known::new(graph);
+        let verdict = Evaluator::new(spec, settings, &mut known).holds(guard, &self.bindings)?;
+        verdicts.borrow_mut().extend(key.filter(|_| !known.was_asked.get()).map(|key| (key, verdict)));
+        Ok(verdict)
     }
+}
+
+/// All that a guard can learn of a binding without asking for facts.
+fn fingerprint(term: &Term, all: &[Term]) -> Option<(u64, u64)> {
+    let (kind, ty, bits) = match *term {
+        Term::Value(ty, _) => (0, ty, all.iter().position(|other| other == term)? as u64),
+        Term::Const(ty, bits) => (1, ty, bits),
+        Term::Bool(value) => (1, Type::BOOL, value.into()),
+        Term::Type(ty) => (2, ty, 0),
+        Term::Int(value) => (3, Type::UNIT, value as u64),
+        Term::Symbol(symbol) => (4, Type::UNIT, symbol.name.into()),
+        _ => return None,
+    };
+    Some((kind << 32 | ty.to_bits(), bits))
 }
 
 /// Everything that can be decided without bindings or the graph.

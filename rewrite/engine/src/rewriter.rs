@@ -2,7 +2,9 @@
 
 use crate::cost::Meter;
 use crate::graph::{Graph, Ids};
+use crate::matcher::Verdicts;
 use crate::skeleton::{Block, Item, ItemKind, Skeleton};
+use crate::source::Source;
 use crate::{Context, Stage};
 use egg::Id;
 use relane_ir::{Facts, Function, Op, OpId, RegionRef, Term, Traits, Type, Value};
@@ -17,20 +19,12 @@ pub(crate) struct Rewriter<'a> {
     pub graph: Graph,
     pub skeleton: Skeleton,
     pub meter: Meter<'a>,
+    pub verdicts: Verdicts,
     /// How many rules are being applied, one within another.
     pub depth: u32,
     /// What the rules for effects gave up. A pure value's class keeps its own, since it may prove unused.
     pub relaxed_effects: Relaxations,
     pub address: u32,
-}
-
-/// The function that is being read.
-struct Source<'a> {
-    function: &'a Function,
-    /// What each value became.
-    terms: Vec<Term>,
-    uses: Vec<u32>,
-    constants: Vec<Option<u64>>,
 }
 
 impl<'a> Rewriter<'a> {
@@ -43,6 +37,7 @@ impl<'a> Rewriter<'a> {
             graph: Graph::default(),
             skeleton: Skeleton::new(),
             meter: Meter::new(context.costs),
+            verdicts: Verdicts::default(),
             depth: 0,
             relaxed_effects: Relaxations::NONE,
             address: 0,
@@ -50,15 +45,7 @@ impl<'a> Rewriter<'a> {
     }
 
     pub fn function(&mut self, function: &Function) -> Result<Block, EvalError> {
-        let count = function.value_count();
-        let mut source =
-            Source { function, terms: vec![Term::Unit; count], uses: vec![0; count], constants: vec![None; count] };
-        for op in function.ops() {
-            op.operands.iter().for_each(|operand| source.uses[operand.index()] += 1);
-            if op.id == gpu::CONSTANT {
-                source.constants[op.results[0].index()] = Some(op.attributes);
-            }
-        }
+        let mut source = Source::new(function);
         self.region(&mut source, function.body)?;
         Ok(self.skeleton.close(Ids::new()))
     }
@@ -146,17 +133,19 @@ impl<'a> Rewriter<'a> {
         let (arguments, yielded) = (&function[body].arguments, function.yielded(body));
         let define = |source: &mut Source, value: Value, term: Term| source.terms[value.index()] = term;
         arguments.iter().zip(&first).for_each(|(&argument, first)| define(source, argument, first.clone()));
-        if source.constants[yielded[0].index()] == Some(0) {
+        if source.constant(yielded[0]) == Some(0) {
             return Ok(self.region(source, body)?.drain(1..).collect());
         }
 
         let changes = |index: &usize| ![arguments[*index], op.operands[*index]].contains(&yielded[index + 1]);
         let carried: Vec<usize> = (0..first.len()).filter(changes).collect();
         let carried_first: Terms = carried.iter().map(|&index| first[index].clone()).collect();
-        carried
-            .iter()
-            .zip(self.begin_loop(&carried_first)?)
-            .for_each(|(&index, term)| define(source, arguments[index], term));
+        let alignments = source.loop_alignments(op, &self.graph);
+        for (&index, term) in carried.iter().zip(self.begin_loop(&carried_first)?) {
+            let leaf = self.graph.class_of(&term);
+            self.graph[leaf].facts = Facts::aligned(self.graph[leaf].ty, alignments[index]);
+            define(source, arguments[index], term);
+        }
         let next = self.region(source, body)?;
         let next: Terms =
             std::iter::once(0).chain(carried.iter().map(|index| index + 1)).map(|index| next[index].clone()).collect();

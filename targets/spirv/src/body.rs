@@ -115,7 +115,9 @@ impl<'a> Printer<'a> {
             match (op.id, size) {
                 (_, Some(size)) => self.ids[op.results[0].index()] = size.id(&mut self.declarations),
                 (gpu::CONSTANT, _) => self.constants[op.results[0].index()] = Some(op.attributes),
-                (gpu::UNSPECIFIED, _) => self.push(Spv::Undef, op.results.first().copied(), &[]),
+                (gpu::UNSPECIFIED, _) => {
+                    self.ids[op.results[0].index()] = self.declarations.undefined(function[op.results[0]])
+                }
                 (gpu::YIELD, _) => {}
                 (gpu::BRANCH, _) => self.branch(op)?,
                 (gpu::REPEAT, _) => self.repeat(op)?,

@@ -20,7 +20,8 @@ pub(crate) struct Declarations<'a> {
     pub lacking: Option<&'static str>,
     pub next_id: Word,
     types: FxHashMap<Type, Word>,
-    constants: FxHashMap<(Word, u64), Word>,
+    /// By type and bits. An undefined value has none.
+    constants: FxHashMap<(Word, Option<u64>), Word>,
     // rspirv finds an instruction's grammar by linear search.
     grammar: FxHashMap<Op, &'static grammar::Instruction<'static>>,
 }
@@ -169,7 +170,7 @@ impl<'a> Declarations<'a> {
 
     pub fn constant(&mut self, ty: Type, bits: u64) -> Word {
         let type_id = self.ty(ty);
-        if let Some(&id) = self.constants.get(&(type_id, bits)) {
+        if let Some(&id) = self.constants.get(&(type_id, Some(bits))) {
             return id;
         }
         let id = match (ty.width(), bits) {
@@ -178,7 +179,15 @@ impl<'a> Declarations<'a> {
             (64, _) => self.global(Op::Constant, Some(type_id), &[bits as Word, (bits >> 32) as Word]),
             _ => self.global(Op::Constant, Some(type_id), &[bits as Word]),
         };
-        self.constants.insert((type_id, bits), id);
+        self.constants.insert((type_id, Some(bits)), id);
+        id
+    }
+
+    pub fn undefined(&mut self, ty: Type) -> Word {
+        let type_id = self.ty(ty);
+        let id =
+            self.constants.get(&(type_id, None)).copied().unwrap_or_else(|| self.global(Op::Undef, Some(type_id), &[]));
+        self.constants.insert((type_id, None), id);
         id
     }
 

@@ -40,6 +40,29 @@ fn literal(term: Term, span: Span) -> Expr {
     Expr { kind: ExprKind::Literal(term), span }
 }
 
+/// A list of literals is built once.
+fn list(items: Vec<Expr>) -> ExprKind {
+    let data = |item: &Expr| match &item.kind {
+        ExprKind::Literal(term) if !matches!(term, Term::Function(_)) => Some(term.clone()),
+        _ => None,
+    };
+    let terms: Option<Vec<_>> = items.iter().map(data).collect();
+    terms.map_or(ExprKind::List(items), |terms| ExprKind::Literal(Term::list(terms)))
+}
+
+fn instruction_bits(index: Expr) -> ExprKind {
+    use ExprKind::{Binary, Field, Literal};
+    match &index.kind {
+        &Literal(Term::Int(bit)) => Field(bit, None),
+        Binary(Operator::Range, ends)
+            if let (&Literal(Term::Int(start)), &Literal(Term::Int(end))) = (&ends[0].kind, &ends[1].kind) =>
+        {
+            Field(start, Some(end))
+        }
+        _ => ExprKind::Bits(Box::new(index)),
+    }
+}
+
 impl<'s> Parser<'_, 's> {
     pub fn expression(&mut self) -> Parsed<Expr> {
         self.binary(0)
@@ -157,10 +180,10 @@ impl<'s> Parser<'_, 's> {
                 match items.len() {
                     0 => ExprKind::Literal(Term::Unit),
                     1 if self.tokens[self.at - 2].text != "," => items.remove(0).kind,
-                    _ => ExprKind::List(items),
+                    _ => list(items),
                 }
             }
-            "[" => ExprKind::List(self.separated("]", Self::expression)?),
+            "[" => list(self.separated("]", Self::expression)?),
             "{" => self.scoped(Self::statements)?,
             "if" => self.conditional()?,
             "match" => self.choice()?,
@@ -177,7 +200,7 @@ impl<'s> Parser<'_, 's> {
             return Ok(ExprKind::Local(slot));
         }
         match word.text {
-            "inst" => return Ok(ExprKind::Bits(Box::new(self.subscript()?))),
+            "inst" => return self.subscript().map(instruction_bits),
             "body" if self.in_format => {
                 let inputs = (self.peek().text == "(").then(|| self.deeper(Self::primary)).transpose()?;
                 return Ok(ExprKind::Inner(inputs.map(Box::new)));

@@ -132,6 +132,7 @@ impl<'s> Parser<'_, 's> {
             let clause = match self.advance().text {
                 "means" => &mut semantics.means,
                 "below" => &mut semantics.below,
+                "multiple_of" => &mut semantics.multiple_of,
                 "prints" => &mut semantics.prints,
                 "needs" => &mut semantics.needs,
                 "undefined" => &mut semantics.undefined,

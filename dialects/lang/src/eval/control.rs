@@ -3,7 +3,7 @@
 use super::operators::equal;
 use super::ops::coerce;
 use super::{EvalError, Evaluated, Evaluator, Terms, integer};
-use crate::syntax::{Binder, Case, Expr};
+use crate::syntax::{Binder, Case, Expr, ExprKind};
 use relane_ir::{Primitive, Term, Type};
 
 impl<'a> Evaluator<'a> {
@@ -78,6 +78,7 @@ impl<'a> Evaluator<'a> {
         match (case, value) {
             (Case::Any, _) => Ok(true),
             (_, Term::Value(..)) => Err(EvalError::expected("something static to match on", value)),
+            (Case::Equal(Expr { kind: ExprKind::Literal(literal), .. }), _) => Ok(equal(literal, value)),
             (Case::Equal(expr), _) => Ok(equal(&self.eval(expr)?, value)),
             (Case::Within(start, end), _) => {
                 Ok((self.eval_integer(start)?..self.eval_integer(end)?).contains(&integer(value)?))

@@ -1,6 +1,6 @@
 //! Decodes, prints and expands a guest's instructions.
 
-use super::{EvalError, Evaluated, Evaluator};
+use super::{EvalError, Evaluated, Evaluator, USUAL_STACK};
 use crate::syntax::Expr;
 use crate::tables::Instruction;
 use crate::{Body, Guest};
@@ -52,12 +52,16 @@ impl InstructionBits {
 
 impl<'a> Evaluator<'a> {
     pub(super) fn instruction_bits(&mut self, index: &'a Expr) -> Evaluated {
-        let range = self.eval_range(index)?;
-        let (start, end) =
-            range.map_or_else(|| self.eval_integer(index).map(|bit| (bit, bit.saturating_add(1))), Ok)?;
+        match self.eval_range(index)? {
+            Some((start, end)) => self.instruction_field(start, Some(end)),
+            None => self.eval_integer(index).and_then(|bit| self.instruction_field(bit, None)),
+        }
+    }
+
+    pub(super) fn instruction_field(&mut self, start: i64, end: Option<i64>) -> Evaluated {
         let bits = self.bits.as_mut().ok_or_else(|| EvalError::new("`inst` can be read only while decoding"))?;
-        let field = bits.field(start, end)?;
-        Ok(if range.is_some() { Term::Int(field) } else { Term::Bool(field != 0) })
+        let field = bits.field(start, end.unwrap_or(start.saturating_add(1)))?;
+        Ok(if end.is_some() { Term::Int(field) } else { Term::Bool(field != 0) })
     }
 
     /// The least size in bytes and the opcode of the instruction in `bits`.
@@ -138,6 +142,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn through_format(&mut self, current: Current<'a>, outer: Option<&'a Body>, values: &[Term]) -> Evaluated {
+        self.stack.reserve(USUAL_STACK);
         let (base, mut kept) = (self.stack.len(), values.iter().cloned());
         let fields = self.instruction(current.op).fields.iter();
         self.stack.extend(fields.map(|field| field.is_kept().then(|| kept.next()).flatten().unwrap_or(Term::Unit)));

@@ -14,7 +14,6 @@ use crate::syntax::{Binder, Expr, ExprKind, Operator, Target};
 use crate::{Body, Settings, Spec};
 use relane_ir::{Callee, Facts, OpId, Symbol, Term, Type};
 use smallvec::SmallVec;
-use std::sync::Arc;
 
 pub type Terms = SmallVec<[Term; 4]>;
 type Evaluated<T = Term> = Result<T, EvalError>;
@@ -70,6 +69,8 @@ pub struct Evaluator<'a> {
 
 /// Functions may recurse on static arguments. This stops one that never ends.
 const MAX_CALL_DEPTH: u32 = 100;
+/// Enough slots for most evaluations, so that the stack is allocated once.
+const USUAL_STACK: usize = 40;
 /// The longest range that may be unrolled.
 const MAX_RANGE: i64 = 1 << 16;
 
@@ -99,7 +100,7 @@ impl<'a> Evaluator<'a> {
 
     pub fn run(&mut self, body: &'a Body, arguments: &[Term]) -> Evaluated {
         let base = self.stack.len();
-        self.stack.reserve(arguments.len().max(body.slots as usize));
+        self.stack.reserve(USUAL_STACK);
         self.stack.extend_from_slice(arguments);
         self.in_frame(base, body, |evaluator| evaluator.eval(&body.expr))
     }
@@ -122,7 +123,9 @@ impl<'a> Evaluator<'a> {
         if self.depth == MAX_CALL_DEPTH {
             return Err(EvalError::new("calls are nested too deeply"));
         }
-        self.stack.resize(self.stack.len().max(base + body.slots as usize), Term::Unit);
+        while self.stack.len() < base + body.slots as usize {
+            self.stack.push(Term::Unit);
+        }
         let outer = std::mem::replace(&mut self.base, base);
         self.depth += 1;
         let result = evaluate(self);
@@ -136,15 +139,21 @@ impl<'a> Evaluator<'a> {
         &mut self.stack[self.base + slot as usize]
     }
 
-    #[inline]
+    #[inline(always)]
     fn eval(&mut self, expr: &'a Expr) -> Evaluated {
         match &expr.kind {
             ExprKind::Literal(term) => Ok(term.clone()),
             ExprKind::Local(slot) => Ok(self.slot(*slot).clone()),
-            _ => self.eval_compound(expr).map_err(|error| error.at(expr.span)),
+            _ => self.eval_placed(expr),
         }
     }
 
+    #[inline(never)]
+    fn eval_placed(&mut self, expr: &'a Expr) -> Evaluated {
+        self.eval_compound(expr).map_err(|error| error.at(expr.span))
+    }
+
+    #[inline(always)]
     fn eval_compound(&mut self, expr: &'a Expr) -> Evaluated {
         match &expr.kind {
             ExprKind::Literal(_) | ExprKind::Local(_) => self.eval(expr),
@@ -167,9 +176,15 @@ impl<'a> Evaluator<'a> {
                     return Ok(left);
                 }
                 let right = self.eval(&operands[1])?;
-                self.binary(*operator, left, right)
+                match (&left, &right) {
+                    (&Term::Int(a), &Term::Int(b)) if *operator != Operator::Range => {
+                        operators::integer_binary(*operator, a, b)
+                    }
+                    _ => self.binary(*operator, left, right),
+                }
             }
             ExprKind::Index(parts) => self.eval(&parts[0]).and_then(|subject| self.index(subject, &parts[1])),
+            ExprKind::Field(start, end) => self.instruction_field(*start, *end),
             ExprKind::Bits(index) => self.instruction_bits(index),
             ExprKind::Call(target, arguments) => {
                 let base = self.push_all(arguments)?;
@@ -244,11 +259,14 @@ impl<'a> Evaluator<'a> {
         if let Target::Callee(Callee::Function(function)) = target {
             return self.call_function(function, base);
         }
-        let arguments: Terms = self.stack.drain(base..).collect();
+        if let Target::Record(record) = target {
+            return Ok(Term::Record(record, self.stack.drain(base..).collect()));
+        }
+        let mut arguments = Terms::new();
+        self.stack.drain(base..).for_each(|argument| arguments.push(argument));
         match target {
             Target::Callee(Callee::Op(op)) => self.call_op(op, &arguments),
             Target::Builtin(builtin) => self.builtin(builtin, &arguments),
-            Target::Record(record) => Ok(Term::Record(record, Arc::from(&arguments[..]))),
             Target::Enum(owner) => {
                 let (number, known) = (integer(&arguments[0])?, &self.spec.registry.enums[owner as usize]);
                 let member = known.members.iter().find(|member| member.number == number);
@@ -256,7 +274,7 @@ impl<'a> Evaluator<'a> {
                     member.ok_or_else(|| EvalError::refusal(format!("{number} is not a known {}", known.name)))?;
                 Ok(Term::Symbol(Symbol { name: member.symbol, owner: Some(owner) }))
             }
-            Target::Callee(Callee::Function(_)) => unreachable!("handled above"),
+            Target::Callee(Callee::Function(_)) | Target::Record(_) => unreachable!("handled above"),
         }
     }
 
@@ -275,10 +293,12 @@ impl<'a> Evaluator<'a> {
     }
 
     fn call_method(&mut self, name: u16, otherwise: Option<Target>, base: usize) -> Evaluated {
-        if let Term::Record(record, fields) = self.stack[base].clone()
-            && let Some(&(_, function)) = self.spec.methods[record as usize].iter().find(|method| method.0 == name)
+        if let Term::Record(record, fields) = &self.stack[base]
+            && let Some(&(_, function)) = self.spec.methods[*record as usize].iter().find(|method| method.0 == name)
         {
-            self.stack.splice(base + 1..base + 1, fields.iter().cloned());
+            let fields = fields.clone();
+            self.stack.extend_from_slice(&fields);
+            self.stack[base + 1..].rotate_right(fields.len());
             return self.call_function(function, base);
         }
         let missing = || {

@@ -41,10 +41,13 @@ impl<'a> Evaluator<'a> {
             let index = self.eval(index)?;
             return self.element(subject, index);
         };
-        if subject.ty().is_some_and(Type::is_int) || matches!(subject, Term::Int(_)) {
+        if let Term::Int(bits) = subject {
+            return Ok(Term::Int(bits >> start.clamp(0, 63) & shift_left(1, end - start).wrapping_sub(1)));
+        }
+        if subject.ty().is_some_and(Type::is_int) {
             let shifted = self.binary(Operator::Shr, subject, Term::Int(start))?;
             let width = shifted.ty().map_or(64, Type::width);
-            if end >= width.into() && shifted.ty().is_some() {
+            if end >= width.into() {
                 return Ok(shifted);
             }
             return self.binary(Operator::And, shifted, Term::Int(shift_left(1, end - start).wrapping_sub(1)));
@@ -57,6 +60,9 @@ impl<'a> Evaluator<'a> {
 
     fn element(&mut self, subject: Term, index: Term) -> Evaluated {
         match (&subject, subject.ty().map(Type::shape)) {
+            (&Term::Int(bits), _) if let Term::Int(index) = index => {
+                Ok(Term::Bool(bits >> index.clamp(0, 63) & 1 != 0))
+            }
             (Term::List(items), _) => {
                 let index = integer(&index)?;
                 let item = usize::try_from(index).ok().and_then(|index| items.get(index));
@@ -94,6 +100,9 @@ impl<'a> Evaluator<'a> {
 /// Equality of static things. An integer equals a constant of the same value.
 pub(super) fn equal(a: &Term, b: &Term) -> bool {
     match (a, b) {
+        (Term::Int(a), Term::Int(b)) => a == b,
+        (Term::Type(a), Term::Type(b)) => a == b,
+        (Term::Symbol(a), Term::Symbol(b)) => a == b,
         (&Term::Int(value), &Term::Const(ty, bits)) | (&Term::Const(ty, bits), &Term::Int(value)) => {
             ty.is_int() && (bits as i64 == value || ty.signed(bits) == value)
         }
@@ -113,7 +122,7 @@ fn static_binary(operator: Operator, left: &Term, right: &Term) -> Evaluated<Opt
         (Range, ..) => {
             range(integer(left)?, integer(right)?).map(|(start, end)| Term::list((start..end).map(Term::Int)))?
         }
-        (_, &Term::Int(a), &Term::Int(b)) => return integer_binary(operator, a, b),
+        (_, &Term::Int(a), &Term::Int(b)) => integer_binary(operator, a, b)?,
         (_, Term::Value(..), _) | (_, _, Term::Value(..)) if operator != In => return Ok(None),
         (As, &Term::Int(bits), &Term::Type(ty)) if ty.is_scalar() => Term::constant(ty, bits as u64),
         (Concat, Term::List(a), Term::List(b)) => Term::list(a.iter().chain(b.iter()).cloned()),
@@ -138,10 +147,11 @@ fn static_binary(operator: Operator, left: &Term, right: &Term) -> Evaluated<Opt
     }))
 }
 
-fn integer_binary(operator: Operator, a: i64, b: i64) -> Evaluated<Option<Term>> {
+#[inline]
+pub(super) fn integer_binary(operator: Operator, a: i64, b: i64) -> Evaluated {
     use Operator::*;
     let by_zero = || EvalError::new("division by zero");
-    Ok(Some(Term::Int(match operator {
+    Ok(Term::Int(match operator {
         Add => a.wrapping_add(b),
         Sub => a.wrapping_sub(b),
         Mul => a.wrapping_mul(b),
@@ -152,11 +162,11 @@ fn integer_binary(operator: Operator, a: i64, b: i64) -> Evaluated<Option<Term>>
         And => a & b,
         Or => a | b,
         Xor => a ^ b,
-        Eq | Ne | Lt | Le | Gt | Ge => return Ok(Some(compare(operator, a.cmp(&b)))),
+        Eq | Ne | Lt | Le | Gt | Ge => return Ok(compare(operator, a.cmp(&b))),
         As | Concat | Range | In | AndThen | OrElse => {
             return Err(EvalError::new("this operator does not take two integers"));
         }
-    })))
+    }))
 }
 
 fn float_binary(operator: Operator, a: f64, b: f64) -> Option<Term> {

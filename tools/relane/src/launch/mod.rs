@@ -68,6 +68,15 @@ impl Launch {
             .and_then(|()| if self.raw.is_some() { Ok(()) } else { self.check_arguments(kernel) })
             .with_context(|| format!("{} does not fit the kernel `{}`", self.path.display(), kernel.name))?;
         kernel.shape = Some(self.shape);
+        if self.raw.is_none() {
+            let buffers = self
+                .arguments
+                .iter()
+                .zip(&kernel.parameters)
+                .filter(|(argument, _)| !matches!(argument.value, Value::Bytes(_)));
+            let offsets = relane_ir::Term::list(buffers.map(|(_, parameter)| parameter.offset.into()));
+            kernel.properties.insert("aligned_arguments".to_owned(), offsets);
+        }
         Ok(())
     }
 

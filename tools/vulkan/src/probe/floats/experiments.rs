@@ -23,6 +23,8 @@ pub enum Operation {
     Reciprocal,
     /// The third operand if the first is less than the second, and otherwise the first.
     IfLess,
+    /// The operand twice, as the halves of a word.
+    PackHalves,
 }
 
 pub struct Case {
@@ -50,7 +52,7 @@ impl Operation {
     pub fn operands(self) -> u32 {
         match self {
             Self::Core(_, count) | Self::Glsl(_, count) => count,
-            Self::Reciprocal => 1,
+            Self::Reciprocal | Self::PackHalves => 1,
             Self::IfLess => 3,
         }
     }
@@ -75,6 +77,8 @@ pub fn all() -> Vec<Experiment> {
     all.extend(round_trip("f32_denormals", (Type::F32, 3), (Type::F64, f64::from(f32::from_bits(3)).to_bits())));
     all.extend(fused());
     all.push(nearest_halves());
+    all.push(truncated_halves());
+    all.extend(ordered_zeros());
     all.extend(functions());
     all
 }
@@ -129,6 +133,23 @@ fn nearest_halves() -> Experiment {
         ([bits.into(), 0, 0], nearest.into())
     });
     Experiment { to: Type::F16, ..exact("f16_converts_nearest", CONVERT, Type::F32, &cases.collect::<Vec<_>>()) }
+}
+
+/// Numbers just short of a half, in both signs.
+fn truncated_halves() -> Experiment {
+    let halves = (0..0x7c00).step_by(101).chain([1, 0x7bff]).flat_map(|bits| [bits, bits | 0x8000]);
+    let cases = halves
+        .map(|bits| (f16::from_bits(bits + 1).to_f32().to_bits() - 1, bits))
+        .chain([(f32::INFINITY.to_bits(), 0x7c00)]);
+    let cases: Vec<_> = cases.map(|(operand, bits)| ([operand.into(), 0, 0], u64::from(bits) * 0x10001)).collect();
+    Experiment { to: Type::U32, ..exact("packs_toward_zero", Operation::PackHalves, Type::F32, &cases) }
+}
+
+fn ordered_zeros() -> [Experiment; 2] {
+    const MINUS: u64 = 1 << 31;
+    [(Glsl::NMin, MINUS), (Glsl::NMax, 0)].map(|(op, bits)| {
+        exact("f32_orders_zeros", Operation::Glsl(op, 2), Type::F32, &[([0, MINUS, 0], bits), ([MINUS, 0, 0], bits)])
+    })
 }
 
 fn functions() -> [Experiment; 9] {
@@ -199,12 +220,12 @@ mod tests {
         let value = match experiment.operation {
             Operation::Core(Op::FAdd, _) => a + b,
             Operation::Core(Op::FMul, _) => a * b,
-            Operation::Core(..) => a,
+            Operation::Core(..) | Operation::PackHalves => a,
             Operation::Reciprocal => a.recip(),
             Operation::IfLess if a < b => c,
             Operation::IfLess => a,
-            Operation::Glsl(Glsl::NMin, _) => a.min(b),
-            Operation::Glsl(Glsl::NMax, _) => a.max(b),
+            Operation::Glsl(Glsl::NMin, _) => std::cmp::min_by(a, b, f64::total_cmp),
+            Operation::Glsl(Glsl::NMax, _) => std::cmp::max_by(a, b, f64::total_cmp),
             Operation::Glsl(Glsl::Floor, _) => a.floor(),
             Operation::Glsl(Glsl::Ceil, _) => a.ceil(),
             Operation::Glsl(Glsl::Fma, _) => a.mul_add(b, c),
@@ -218,6 +239,10 @@ mod tests {
         match experiment.to {
             Type::F16 => nearest_half(value).into(),
             Type::F32 => (value as f32).to_bits().into(),
+            Type::U32 => {
+                let nearest = nearest_half(value);
+                u64::from(nearest - u16::from(f16::from_bits(nearest).to_f64().abs() > value.abs())) * 0x10001
+            }
             _ => value.to_bits(),
         }
     }

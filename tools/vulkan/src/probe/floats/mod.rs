@@ -81,6 +81,10 @@ fn perform(shader: &mut Shader, experiment: &Experiment, start: u32, invocation:
             let one = shader.op(Op::Bitcast, Type::F32, &[one]);
             shader.op(Op::FDiv, to, &[one, operands[0]])
         }
+        Operation::PackHalves => {
+            let pair = shader.op(Op::CompositeConstruct, Type::vector(Scalar::F32, 2), &[operands[0], operands[0]]);
+            shader.glsl(GlslStd450Op::PackHalf2x16, to, &[pair])
+        }
         Operation::IfLess => {
             let less = shader.op(Op::FOrdLessThan, Type::BOOL, &operands[..2]);
             shader.op(Op::Select, to, &[less, operands[2], operands[0]])
