@@ -111,7 +111,10 @@ fn zero_for_infinity(function, x) {
     if is_infinite(result) { signed_zero(result) } else { result }
 }
 
-instruction v_log_clamp_f32: vector(f32, [f32]) encoding on_gcn(VOP1 + 0x26) means |x| short_of_infinity(log2, x);
+instruction v_log_clamp_f32: vector(f32, [f32]) encoding on_gcn(VOP1 + 0x26) means |x| {
+    let logarithm = approximate(log2, x);
+    largest_if(is_negative(logarithm), logarithm)
+};
 instruction v_rcp_clamp_f32: vector(f32, [f32]) encoding on_gcn(VOP1 + 0x28) means |x| short_of_infinity(reciprocal, x);
 instruction v_rcp_clamp_f64: vector(f64, [f64]) encoding on_gcn(VOP1 + 0x30) means |x| short_of_infinity(reciprocal, x);
 instruction v_rsq_clamp_f32: vector(f32, [f32]) encoding on_gcn(VOP1 + 0x2c) means |x| short_of_infinity(rsqrt, x);

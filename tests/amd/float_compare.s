@@ -2,13 +2,16 @@
 
 // Each test shifts its answer into v9. The lanes are less, equal, greater and unordered, and a test's number has a
 // bit for each of these that it accepts.
-.macro every_test prefix, type, a, b
-v_mov_b32 v9, 0
-.irp test, tru, nlt, neq, nle, ngt, nlg, nge, u, o, ge, lg, gt, le, eq, lt, f
+.macro one_test prefix, test, type, a, b
 \prefix\()_\test\()_\type VCC, \a, \b
 v_cndmask_b32 v8, 0, 1, VCC
 v_lshlrev_b32 v9, 1, v9
 v_or_b32 v9, v8, v9
+.endm
+.macro every_test prefix, type, a, b
+v_mov_b32 v9, 0
+.irp test, tru, nlt, neq, nle, ngt, nlg, nge, u, o, ge, lg, gt, le, eq, lt, f
+one_test \prefix, \test, \type, \a, \b
 .endr
 .endm
 

@@ -36,7 +36,7 @@ v_sqrt_f64 v[8:9], v[2:3]           //! v[8:9] == ~3.0, -0.0, inf, 0xfff80000000
 .if chip == 700
 v_rcp_clamp_f32 v9, v1              //! v9 == ~0.1111111, 0x7f7fffff, 0xff7fffff, 0, -0.25, 0xff7fffff, 0xff800002
 v_rsq_clamp_f32 v9, v1              //! v9 == ~0.3333333, 0x7f7fffff, 0xff7fffff, 0, nan, 0xff7fffff, 0xff800002
-v_log_clamp_f32 v9, v1              //! v9 == ~3.169925, 0xff7fffff x 2, _, nan, 0xff7fffff, 0xff800002
+v_log_clamp_f32 v9, v1              //! v9 == ~3.169925, 0xff7fffff x 2, inf, nan, 0xff7fffff, 0xff800002
 v_rcp_legacy_f32 v9, v1             //! v9 == ~0.1111111, 0, -0.0, 0, -0.25, -0.0, 0xff800002
 v_rsq_legacy_f32 v9, v1             //! v9 == ~0.3333333, 0, -0.0, 0, nan, -0.0, 0xff800002
 v_log_legacy_f32 v9, v1             //! v9 == ~3.169925, -inf, -inf, inf, nan, -inf, 0xff800002
