@@ -70,8 +70,9 @@ operand modified(inner, negated, absolute, is_constant) {
     fn read() = with_signs(inner.read(), negated, absolute);
 }
 
+/// A word need not hold a float, so no relaxation may touch it.
 fn with_signs(x, negated, absolute) =
-    if type_of(x) == u32 { with_signs(x as f32, negated, absolute) as u32 }
+    if type_of(x) == u32 { (if absolute { magnitude(x) } else { x }) ^ (if negated { sign_bit(x) } else { 0 }) }
     else if absolute { if negated { fneg(fabs(x)) } else { fabs(x) } }
     else if negated { fneg(x) }
     else { x };
