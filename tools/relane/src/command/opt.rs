@@ -27,9 +27,19 @@ pub fn execute(spec: &Spec, options: &OptOptions) -> Result<Report> {
     Ok(report)
 }
 
+static LOWER_SPIRV: Pass = Pass {
+    name: "lower-spirv",
+    summary: "choose SPIR-V's instructions for the host",
+    run: |context, module| relane_passes::to_target(context, module, "spv"),
+};
+
+fn all_passes() -> impl Iterator<Item = &'static Pass> {
+    PASSES.iter().chain([&LOWER_SPIRV])
+}
+
 fn pass_named(name: &str) -> Result<&'static Pass> {
-    PASSES.iter().find(|pass| pass.name == name).ok_or_else(|| {
-        let list: String = PASSES.iter().map(|pass| format!("\n  {:<16} {}", pass.name, pass.summary)).collect();
-        anyhow!("unknown pass `{name}`{}\nThe passes are:{list}", suggestion(name, PASSES.iter().map(|pass| pass.name)))
+    all_passes().find(|pass| pass.name == name).ok_or_else(|| {
+        let list: String = all_passes().map(|pass| format!("\n  {:<16} {}", pass.name, pass.summary)).collect();
+        anyhow!("unknown pass `{name}`{}\nThe passes are:{list}", suggestion(name, all_passes().map(|pass| pass.name)))
     })
 }
