@@ -40,10 +40,10 @@ v_mad_u64_u32 v[8:9], VCC, 1, 1, -1         //! vcc == 0xff0
 .if wave == 32
 //! s21 := 77
 v_cmp_gt_u32 s20, 6, v0                     //! s20 == 0x30; s21 == 77
-v_cndmask_b32 v9, 3, 4, s20                 //! v9 == 4 * (lane / 2 == 2) + 3 * (lane > 5 && lane < 12)
+v_cndmask_b32 v9, 3, 4, s20                 //! v9 == 4 * (lane / 2 == 2) + 3 * (lane / 6 == 1)
 .else
 v_cmp_gt_u32 s[20:21], 6, v0                //! s[20:21] == 0x30
-v_cndmask_b32 v9, 3, 4, s[20:21]            //! v9 == 4 * (lane / 2 == 2) + 3 * (lane > 5 && lane < 12)
+v_cndmask_b32 v9, 3, 4, s[20:21]            //! v9 == 4 * (lane / 2 == 2) + 3 * (lane / 6 == 1)
 .endif
 
 // `v_cmpx` wakes no lane, and only gfx700's writes VCC.
