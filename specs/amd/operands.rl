@@ -129,9 +129,9 @@ fn inline_float(index, t) =
 /// LLVM marks a literal that could have been an inline constant.
 operand literal_spelling(word, t) {
     fn text() {
-        let size = if width(t) == 64 { 64 } else { 32 };
         let pattern = if t == f64 { word << 32 } else { word };
-        let integer = if size == 64 { pattern } else { signed(pattern, 32) };
+        let integer =
+            if width(t) == 64 { pattern } else { signed(word, if t == f16 && word <= 0xffff { 16 } else { 32 }) };
         let is_inline = integer in -16..65 || pattern in inline_floats(t)[0..if rdna() { 9 } else { 8 }];
         if is_inline { "lit({hex(word)})" } else { hex(word) }
     }
@@ -171,6 +171,8 @@ fn aperture(index, t) {
 
 const LITERAL = 255;
 
+fn literal_word(at) = if at == 32 { inst[32..64] } else if rdna() { inst[64..96] } else { fail("VOP3 has no literal") };
+
 /// A source of eight or nine bits. `literal_at` is the bit where the instruction's literal would start.
 fn source(code, t, literal_at = 32) =
     if code >= 256 { vgpr(code - 256, t) }
@@ -180,7 +182,7 @@ fn source(code, t, literal_at = 32) =
     else {
         match code {
             LITERAL => {
-                let word = inst[literal_at..literal_at + 32];
+                let word = literal_word(literal_at);
                 immediate(if t == f64 { word << 32 } else { word }, t, literal_spelling(word, t))
             }
             240..249 => inline_float(code - 240, t),
@@ -195,7 +197,7 @@ fn source(code, t, literal_at = 32) =
 /// A `u64` source that the instruction reads as signed, so that a literal keeps its sign.
 fn signed_source(code, literal_at = 32) =
     if code == LITERAL {
-        let word = inst[literal_at..literal_at + 32];
+        let word = literal_word(literal_at);
         immediate(signed(word, 32), u64, literal_spelling(word, u64))
     } else { source(code, u64, literal_at) };
 

@@ -47,9 +47,8 @@ instruction s_lshl1_add_u32: scalar_arithmetic() encoding on_rdna(SOP2 + 0x2e) m
 instruction s_lshl2_add_u32: scalar_arithmetic() encoding on_rdna(SOP2 + 0x2f) means |a, b| shifted_sum(a, 2, b);
 instruction s_lshl3_add_u32: scalar_arithmetic() encoding on_rdna(SOP2 + 0x30) means |a, b| shifted_sum(a, 3, b);
 instruction s_lshl4_add_u32: scalar_arithmetic() encoding on_rdna(SOP2 + 0x31) means |a, b| shifted_sum(a, 4, b);
-instruction s_mul_hi_u32: scalar_arithmetic() encoding on_rdna(SOP2 + 0x35) means |a, b| high(u64(a) * u64(b));
-instruction s_mul_hi_i32: scalar_arithmetic() encoding on_rdna(SOP2 + 0x36)
-    means |a, b| high(sext(a, u64) * sext(b, u64));
+instruction s_mul_hi_u32: scalar_arithmetic() encoding on_rdna(SOP2 + 0x35) means |a, b| high_product(a, b, false);
+instruction s_mul_hi_i32: scalar_arithmetic() encoding on_rdna(SOP2 + 0x36) means |a, b| high_product(a, b, true);
 instruction s_abs_i32: scalar_unary(u32, u32) encoding SOP1 + 0x34 means |a| scalar_absolute(a);
 
 // With a constant of 16 bits.

@@ -26,29 +26,25 @@ fn uniform_source(form, i) {
     source(code, u32, if is_long(form) { 64 } else { 32 })
 }
 
-format one_lane(
-    number,
-    form = if inst[31] { .vop3 } else { .e32 },
-    _absent = skip_absent_sources(form, number),
-)
+format one_lane(form = if inst[31] { .plain } else { .e32 }, _absent = absent_sources())
     syntax "{mnemonic()} {body}";
 
 fn named_lane(operand) = operand.read() & kernel.wave_size - 1;
 
-instruction v_readfirstlane_b32: one_lane(1, d = scalar_destination(form), a = source_in(u32, form, 0))
+instruction v_readfirstlane_b32: one_lane(d = scalar_destination(form), a = source_in(u32, form, 0))
     encoding VOP1 + 0x02
     syntax "{d}, {a}"
     means d.write(first_where(a.read(), active()));
 
 instruction v_readlane_b32: one_lane(
-    2, d = scalar_destination(form), a = source_in(u32, form, 0), lane = uniform_source(form, 1),
+    d = scalar_destination(form), a = source_in(u32, form, 0), lane = uniform_source(form, 1),
 )
     encoding if rdna() { VOP3 + 0x360 } else { VOP2 + 0x01 }
     syntax "{d}, {a}, {lane}"
     means d.write(shuffle(a.read(), named_lane(lane)));
 
 instruction v_writelane_b32: one_lane(
-    2, d = vgpr(destination_index(form), u32), a = uniform_source(form, 0), lane = uniform_source(form, 1),
+    d = vgpr(destination_index(form), u32), a = uniform_source(form, 0), lane = uniform_source(form, 1),
 )
     encoding if rdna() { VOP3 + 0x361 } else { VOP2 + 0x02 }
     syntax "{d}, {a}, {lane}"
@@ -57,8 +53,8 @@ instruction v_writelane_b32: one_lane(
 /// Each lane of a row of 16 has four bits that name its source, in the row at a distance of `across` lanes.
 format row_permutation(
     across,
-    d = vgpr(inst[0..8], u32), a = source_in(u32, .vop3, 0),
-    lower = uniform_source(.vop3, 1), upper = uniform_source(.vop3, 2),
+    d = vgpr(inst[0..8], u32), a = source_in(u32, .plain, 0),
+    lower = uniform_source(.plain, 1), upper = uniform_source(.plain, 2),
     fetch_inactive = inst[11], bound_ctrl = inst[12], op_sel = inst[11..13],
 )
     syntax "{mnemonic()} {d}, {a}, {lower}, {upper}" ++ if op_sel == 0 { "" } else { flag_list("op_sel", op_sel, 2) }
@@ -98,12 +94,12 @@ fn write_relative(base, offset, value, enabled) {
 }
 
 fn refuse_extension(form) =
-    if form != .e32 && form != .e64 { fail("SDWA and DPP are not supported on a register that M0 chooses") };
+    if form != .e32 && !is_long(form) { fail("SDWA and DPP are not supported on a register that M0 chooses") };
 
 /// A source or a result whose VGPR is offset by a field of M0.
 operand relative(first, end) {
     fn source_in(form, i) {
-        let code = match form { .e32 => inst[0..9], .e64 => inst[32..41], _ => 256 + inst[32..40] };
+        let code = if form == .e32 { inst[0..9] } else if is_long(form) { long_code(0) } else { 256 + inst[32..40] };
         if code < 256 { fail("this source must be a VGPR") }
         relative_vgpr(source_in(u32, form, i), form, code - 256, first, end)
     }

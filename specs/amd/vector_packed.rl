@@ -32,13 +32,13 @@ fn packed_selectors(number) = selectors(
     number, inst[11..11 + number], (inst[59..61] | inst[14..15] << 2) & low_mask(number),
     inst[61..61 + number], inst[8..8 + number]);
 
-fn packed_source(i, t) = source(inst[32 + 9 * i..41 + 9 * i], t, 64);
+fn packed_source(i, t) = source(long_code(i), t, 64);
 
 format halves(
     t, number,
     d = vgpr_result(inst[0..8], u32, false),
     sources = for i in 0..number { packed_source(i, t) },
-    _absent = skip_absent_sources(.vop3, number),
+    _absent = absent_sources(),
     selected = packed_selectors(number),
     clamp = inst[15],
 )
@@ -56,7 +56,7 @@ fn mixed_source(i) {
     let is_half = inst[[59, 60, 14][i]];
     let plain = packed_source(i, if is_half { f16 } else { f32 });
     let inner = if inst[11 + i] && is_half { high_half(plain, f16) } else { plain };
-    modified(inner, inst[61 + i], inst[8 + i], is_constant_code(inst[32 + 9 * i..41 + 9 * i]))
+    modified(inner, inst[61 + i], inst[8 + i], is_constant_code(long_code(i)))
 }
 
 format mixed(

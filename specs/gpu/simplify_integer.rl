@@ -12,6 +12,8 @@ simplify add_constants: (x + const a) + const b => x + (a + b);
 simplify add_negated: a + -b => a - b;
 simplify sub_negated: a - -b => a + b;
 simplify sub_added: (a + b) - b => a;
+/// The lanes below this one in the low word of a full mask, and in the high word.
+simplify add_extremes: (umax(x, c) + const d) + umin(x, c) => x + (c + d);
 simplify add_subtracted: (a - b) + b => a;
 /// A guest subtracts by adding the complement and one.
 simplify add_complement: (a + !b) + 1 => a - b;
@@ -37,6 +39,10 @@ simplify shl_twice: (x << const a) << const b when a < 64 => x << a + b;
 simplify shr_twice: (x >> const a) >> const b when a < 64 && b < 64 => x >> a + b;
 simplify shr_then_shl: (x >> const n) << n => x & !zero(type_of(x)) << n;
 simplify shl_then_shr: (x << const n) >> n => x & !zero(type_of(x)) >> n;
+simplify shl_drops_and: (x & const mask) << const n when !mask << n == 0 => x << n;
+/// Reading back the high half of a word that was just put together.
+simplify shr_drops_or: ((x: int) | y) >> const n when maybe_ones(y) >> n == 0 => x >> n;
+simplify field_in_place: ((x >> const n) & const mask) << n => x & mask << n;
 simplify sar_zero: sar(x, 0) => x;
 simplify sar_positive: sar(x, n) when at_most(x) & min_sign(x) == 0 => x >> n;
 /// An address with an offset, as an array's index: the offset can then go into the host's instruction.
@@ -65,5 +71,16 @@ simplify carry_zero: carry(_, 0, false) => false;
 simplify wide_add: join(a + b, (c + d) + select(carry(a, b, false), 1, 0)) => join(a, c) + join(b, d);
 simplify wide_add_small: join(a + b, c + select(carry(a, b, false), 1, 0)) => join(a, c) + u64(b);
 simplify wide_add_words: join(a + b, select(carry(a, b, false), 1, 0)) => u64(a) + u64(b);
+simplify wide_sub: join(a - b, (c - d) - select(a < b, 1, 0)) => join(a, c) - join(b, d);
+simplify wide_sub_small: join(a - b, c - select(a < b, 1, 0)) => join(a, c) - u64(b);
 simplify wide_shl: join(x << const n, high(zext(x, u64) << n)) => u64(x) << n;
 simplify wide_shl_joined: join(x << const n, high(join(x, y) << n)) => join(x, y) << n;
+// A 64-bit shift that was split into its words, which the rules for funnel shifts then rewrote.
+simplify whole_shl: join(trunc(x: u64, u32) << const n, high(x << n)) => x << n;
+simplify whole_shl_signed: join(x << const n, high(sext(x, u64) << n)) => sext(x, u64) << n;
+simplify whole_shr: join(trunc((x: u64) >> n, u32), high(x) >> n) => x >> n;
+simplify whole_shr_joined: join(trunc(join(x, y) >> n, u32), y >> n) => join(x, y) >> n;
+simplify whole_sar: join(trunc(sar(x: u64, n), u32), sar(high(x), n)) => sar(x, n);
+simplify whole_sar_joined: join(trunc(sar(join(x, y), n), u32), sar(y, n)) => sar(join(x, y), n);
+simplify whole_product: join(a * b, high_product(a, b, signed))
+    => if signed { sext(a, u64) * sext(b, u64) } else { u64(a) * u64(b) };

@@ -40,6 +40,24 @@ fallback shl_by_anything: a << n => if n < width(a) { shift_left(a, n & width(a)
 fallback shr_by_anything: a >> n => if n < width(a) { shift_right(a, n & width(a) - 1) } else { 0 };
 fallback sar_by_anything: sar(a, n) => shift_signed(a, umin(n, width(a) - 1));
 
+op field(x: u32, first: u32, size: u32) -> u32 prints "BitFieldUExtract"
+    means x >> first & !(!u32(0) << size) undefined u64(first) + u64(size) > 32;
+op signed_field(x: u32, first: u32, size: u32) -> u32 prints "BitFieldSExtract"
+    means sar(x >> first << 32 - size, 32 - size) undefined u64(first) + u64(size) > 32;
+op with_field(x: u32, value: u32, first: u32, size: u32) -> u32 prints "BitFieldInsert"
+    means x ^ (x ^ value << first) & !(!u32(0) << size) << first undefined u64(first) + u64(size) > 32;
+
+fn is_low_mask(mask) = mask & mask + 1 == 0;
+
+lower field: ((x: u32) >> const first) & const mask
+    when is_low_mask(mask) && first < 32 && first + count_ones(mask) <= 32 => field(x, first, count_ones(mask));
+lower signed_field: sar((x: u32) << const above, const n) when above <= n && n < 32
+    => signed_field(x, n - above, 32 - n);
+lower low_field: (x: u32) & const kept | value & const mask when is_low_mask(mask) && kept == !mask
+    => with_field(x, value, 0, count_ones(mask));
+lower high_field: (x: u32) & const kept | value << const first when first < 32 && kept == !(!u32(0) << first)
+    => with_field(x, value, first, 32 - first);
+
 op equal<T: int>(a: T, b: T) -> bool commutative prints "IEqual" means a == b;
 op unequal<T: int>(a: T, b: T) -> bool commutative prints "INotEqual" means a != b;
 op under<T: int>(a: T, b: T) -> bool prints "ULessThan" means a < b;
