@@ -92,4 +92,24 @@ v_lshrrev_b64 v[8:9], 1, v[8:9]             //! v[8:9] == 0x200000000, 0x3800000
 v_sub_co_u32 v8, VCC, v4, v6
 v_sub_co_ci_u32 v9, VCC, v5, v7, VCC
 v_ashrrev_i64 v[8:9], 1, v[8:9]             //! v[8:9] == -1, 0x17fffffff
+
+// Each result is used whole by the next instruction.
+v_sub_co_u32 v8, VCC, v4, v6
+v_subrev_co_ci_u32 v9, VCC, 0, v5, VCC
+v_lshlrev_b64 v[8:9], 29, v[8:9]            //! v[8:9] == 0x3fffffffc0000000, 0x9fffffffe0000000
+v_ashrrev_i64 v[8:9], 4, v[8:9]
+v_lshrrev_b64 v[8:9], 8, v[8:9]
+v_lshlrev_b64 v[8:9], 4, v[8:9]             //! v[8:9] == 0x3fffffffc00000, 0xf9fffffffe00000
+v_ashrrev_i32 v5, 31, v4
+v_lshlrev_b64 v[8:9], 2, v[4:5]
+v_lshrrev_b64 v[8:9], 1, v[8:9]             //! v[8:9] == 0x7ffffffffffffffe, 0
+v_lshrrev_b64 v[8:9], 1, v[6:7]
+v_ashrrev_i64 v[10:11], 1, v[8:9]           //! v[10:11] == 0x80000000
+v_ashrrev_i64 v[8:9], 1, v[6:7]
+v_lshlrev_b64 v[8:9], 1, v[8:9]             //! v[8:9] == 0x200000000
+v_mul_lo_u32 v8, v4, v7
+v_mul_hi_i32 v9, v4, v7
+v_lshrrev_b64 v[10:11], 1, v[8:9]           //! v[10:11] == 0x7fffffffffffffff, 0
+v_mul_hi_u32 v9, v4, v7
+v_lshrrev_b64 v[10:11], 1, v[8:9]           //! v[10:11] == 0xffffffff, 0
 .endif
