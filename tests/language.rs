@@ -1,6 +1,6 @@
 //! The spec language: what expressions give, and how faults are reported.
 
-use relane_ir::Term;
+use relane_ir::{Term, Traits};
 use relane_lang::{Settings, Source, Spec};
 
 fn compile(text: &str) -> Result<Spec, String> {
@@ -55,4 +55,13 @@ fn a_fault_is_shown_with_its_place() {
     ];
     let messages = faults.map(|text| compile(text).expect_err(text));
     insta::assert_snapshot!(messages.join("\n\n"));
+}
+
+/// Such an instruction is expanded twice more, to find where it leads.
+#[test]
+fn few_instructions_are_taken_for_jumps() {
+    let spec = relane_specs::builtin();
+    let instructions = || spec.registry.ops.iter().filter(|op| op.traits.has(Traits::INSTRUCTION));
+    let jumps: Vec<_> = instructions().filter(|op| op.traits.has(Traits::CONTROL)).map(|op| &op.name).collect();
+    assert!(!jumps.is_empty() && jumps.len() < instructions().count() / 10, "{jumps:?}");
 }

@@ -28,7 +28,8 @@ operand hardware_field(id, first, size) {
         else { fail("the hardware register {self.name()} is not supported") };
     fn read() = (self.whole() & self.mask()) >> first;
 
-    fn write(value) {
+    /// Not `write`: every instruction that calls a method of this name is taken for one that may switch the mode.
+    fn set_field(value) {
         let new = self.whole() & !u32(self.mask()) | value << first & self.mask();
         if id != HW_MODE { SCRATCH_START[id & 1] = new; }
         else if self.mask() & VSKIP != 0 && !(is_const(new) && new & VSKIP == 0) { no_vskip(); }
@@ -43,7 +44,7 @@ instruction s_getreg_b32: single(d = scalar_dest(u32), field = hardware_operand(
     means d.write(field.read());
 instruction s_setreg_b32: single(a = scalar_dest(u32), field = hardware_operand()) encoding SOPK + 0x13
     syntax "s_setreg_b32 {field}, {a}"
-    means field.write(a.read());
+    means field.set_field(a.read());
 
 /// A word prints as the inline constant that it equals, if there is one.
 fn word_text(word) {
@@ -55,11 +56,11 @@ fn word_text(word) {
 
 instruction s_setreg_imm32_b32: single(field = hardware_operand(), word = inst[32..64]) encoding SOPK + 0x15
     syntax "s_setreg_imm32_b32 {field}, {word_text(word)}"
-    means field.write(u32(word));
+    means field.set_field(u32(word));
 instruction s_round_mode: program_with_bits() encoding on_rdna(SOPP + 0x24)
-    means hardware_field(HW_MODE, 0, 4).write(u32(k));
+    means hardware_field(HW_MODE, 0, 4).set_field(u32(k));
 instruction s_denorm_mode: program_with_number() encoding on_rdna(SOPP + 0x25)
-    means hardware_field(HW_MODE, 4, 4).write(u32(k));
+    means hardware_field(HW_MODE, 4, 4).set_field(u32(k));
 
 fn version_text(k) =
     if k[8..13] != 0 { hex(k) } else {

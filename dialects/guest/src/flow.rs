@@ -1,7 +1,7 @@
 //! Where control can go after an instruction. This is read off its `means`, so no opcode is named here.
 
 use relane_ir::{Kernel, OpId, Primitive, Term, Traits, Type};
-use relane_lang::{EvalError, Evaluator, Settings, Sink, Spec};
+use relane_lang::{EvalError, Evaluator, Settings, Sink, Spec, Terms};
 use smallvec::SmallVec;
 
 /// A way to leave an instruction other than by reaching its end.
@@ -106,11 +106,21 @@ impl Sink for Recorder<'_> {
         }
         self.flow.converges |= def.primitive == Some(Primitive::Converge);
         self.flow.computes_mode |= def.primitive == Some(Primitive::SwitchMode) && operands[0].bits().is_none();
-        self.values += 1;
-        Ok(if ty == Type::UNIT { Term::Unit } else { Term::Value(ty, self.values) })
+        Ok(self.unknown(ty))
     }
 
-    fn begin_loop(&mut self, _: &[Term]) -> Result<relane_lang::Terms, EvalError> {
-        Err(EvalError::new("an instruction that jumps cannot hold a `loop`"))
+    fn begin_loop(&mut self, first: &[Term]) -> Result<Terms, EvalError> {
+        Ok(first.iter().filter_map(Term::ty).map(|ty| self.unknown(ty)).collect())
+    }
+
+    fn end_loop(&mut self, first: &[Term], _: &[Term]) -> Result<Terms, EvalError> {
+        self.begin_loop(first)
+    }
+}
+
+impl Recorder<'_> {
+    fn unknown(&mut self, ty: Type) -> Term {
+        self.values += 1;
+        if ty == Type::UNIT { Term::Unit } else { Term::Value(ty, self.values) }
     }
 }

@@ -130,6 +130,9 @@ impl Sink for Expander<'_, '_> {
     }
 
     fn end_loop(&mut self, first: &[Term], yielded: &[Term]) -> Result<Terms, EvalError> {
+        if !self.exits.is_empty() {
+            return Err(EvalError::new("a jump cannot come before the end of a `loop`"));
+        }
         self.registers.flush(self.builder);
         self.builder.end_loop(first, yielded)
     }

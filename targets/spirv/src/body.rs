@@ -152,36 +152,51 @@ impl<'a> Printer<'a> {
         Ok(())
     }
 
-    /// The exit is at the top, so that each result is a phi. lavapipe 22.3 goes on changing any other value of a loop
-    /// in the lanes that have left.
+    /// A lockstep host leaves at the top, so that each result is a phi: lavapipe 22.3 goes on changing any other value
+    /// of a loop in the lanes that have left. A GPU is faster leaving at the bottom.
     fn repeat(&mut self, op: &Op) -> Result<(), EvalError> {
         let (function, body) = (self.function, op.regions[0]);
-        let (before, yielded) = (self.current_label(), function.yielded(body));
-        let [header, start, latch, merge, again] = [(); 5].map(|()| self.declarations.id());
+        let (before, leaves_at_top) = (self.current_label(), self.declarations.offers("host.lockstep"));
+        let [header, start, latch, merge] = [(); 4].map(|()| self.declarations.id());
         self.statement(Spv::Branch, &[header]);
         let header_block = self.blocks.len();
         self.start_block(header);
-        let (boolean, at_first) = (self.declarations.ty(Type::BOOL), self.declarations.constant(Type::BOOL, 1));
-        let phi = self.declarations.instruction(Spv::Phi, Some(boolean), Some(again), words(&[at_first, before]));
-        self.blocks[header_block].instructions.push(phi);
-        for ((&argument, &first), result) in function[body].arguments.iter().zip(&op.operands).zip(&op.results) {
+        for (&argument, &first) in function[body].arguments.iter().zip(&op.operands) {
             let first = self.id(first);
             self.push(Spv::Phi, Some(argument), &[first, before]);
-            self.ids[result.index()] = self.ids[argument.index()];
         }
+        let runs = leaves_at_top.then(|| {
+            let (id, ty, first) =
+                (self.declarations.id(), self.declarations.ty(Type::BOOL), self.declarations.constant(Type::BOOL, 1));
+            let phi = self.declarations.instruction(Spv::Phi, Some(ty), Some(id), words(&[first, before]));
+            self.blocks[header_block].instructions.push(phi);
+            id
+        });
         self.statement(Spv::LoopMerge, &[merge, latch, 0]);
-        self.statement(Spv::BranchConditional, &[again, start, merge]);
+        self.go_on(runs, start, merge);
         self.start_block(start);
         self.region(body)?;
         self.statement(Spv::Branch, &[latch]);
         self.start_block(latch);
-        self.statement(Spv::Branch, &[header]);
+        let yielded: Vec<Word> = function.yielded(body).iter().map(|&value| self.id(value)).collect();
+        self.go_on((!leaves_at_top).then_some(yielded[0]), header, merge);
         self.start_block(merge);
-        for (index, &next) in yielded.iter().enumerate() {
-            let next = self.id(next);
-            self.blocks[header_block].instructions[index].operands.extend([next, latch].map(Operand::IdRef));
+
+        let next = yielded[1..].iter().chain(leaves_at_top.then_some(&yielded[0]));
+        for (phi, &next) in self.blocks[header_block].instructions.iter_mut().zip(next) {
+            phi.operands.extend([next, latch].map(Operand::IdRef));
+        }
+        for ((result, argument), &last) in op.results.iter().zip(&function[body].arguments).zip(&yielded[1..]) {
+            self.ids[result.index()] = if leaves_at_top { self.ids[argument.index()] } else { last };
         }
         Ok(())
+    }
+
+    fn go_on(&mut self, condition: Option<Word>, next: Word, otherwise: Word) {
+        match condition {
+            Some(condition) => self.statement(Spv::BranchConditional, &[condition, next, otherwise]),
+            None => self.statement(Spv::Branch, &[next]),
+        }
     }
 
     fn op(&mut self, op: &Op) -> Result<(), EvalError> {
