@@ -18,6 +18,8 @@ instruction v_nop: idle() encoding VOP1 + 0x00 means ();
 instruction v_pipeflush: idle() encoding on_rdna(VOP1 + 0x1b) means ();
 /// No exception is ever recorded.
 instruction v_clrexcp: idle() encoding VOP1 + 0x41 means ();
+/// A word of zeros.
+instruction v_illegal: single() encoding on_rdna(VOP2 + 0x00) syntax "v_illegal" means trap();
 
 instruction v_not_b32: vector(u32, [u32]) encoding VOP1 + 0x37 means |a| !a;
 instruction v_and_b32: vector(u32, [u32, u32]) encoding VOP2 + 0x1b means |a, b| a & b;

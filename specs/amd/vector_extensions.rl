@@ -6,8 +6,10 @@ fn extended_source(t, form, i, has_signs) =
     else if form == .sdwa { sdwa_source(t, i, has_signs) }
     else {
         let inner = if i == 0 { moved(inst[32..40], t, source_lanes(form)) } else { vgpr(inst[9..17], t) };
-        let signs = if has_signs && form == .dpp { inst[52 + 2 * i..54 + 2 * i] } else { 0 };
-        if signs == 0 { inner } else { modified(inner, signs[0], signs[1], false) }
+        let signs = if form == .dpp { inst[52 + 2 * i..54 + 2 * i] } else { 0 };
+        if signs == 0 { inner }
+        else if has_signs { modified(inner, signs[0], signs[1], false) }
+        else { fail("`neg` and `abs` are not supported on an integer or on a pair of halves") }
     };
 
 fn extended_result(t, form) =

@@ -141,7 +141,8 @@ operand vgpr_result(index, t, in_high_half) {
     };
 }
 
-fn output_of(value, t, omod, clamp) = if is_float(t) { float_output(value, omod, clamp) } else { value };
+fn output_of(value, t, omod, clamp) =
+    if is_float(t) { float_output(value, omod, clamp) } else if count(t) == 1 { value as t } else { value };
 
 /// A register's word with one half replaced. gfx700 clears the other.
 fn with_half(index, value, in_high_half) =
