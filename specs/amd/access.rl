@@ -89,19 +89,20 @@ op load_unaligned(address: int, const space: Space, const t: type, const coheren
     let size = piece_size(t);
     let skew = u32(address) & size - 1;
     let first = address & -size;
-    let mut pieces = parts(load_pieces(first, space, t, coherence));
-    if skew != 0 {
-        let all = pieces ++ [load(first + byte_size(t), space, element(t), coherence)];
-        pieces = for i in 0..count(t) { all[i] >> 8 * skew | all[i + 1] << 8 * (size - skew) };
-    }
-    packed(pieces)
+    let pieces = parts(load_pieces(first, space, t, coherence))
+        ++ [if skew != 0 { load(first + byte_size(t), space, element(t), coherence) } else { zero(element(t)) }];
+    packed(for i in 0..count(t) { element(t)(adjoined(pieces[i], pieces[i + 1]) >> 8 * skew) })
 };
+
+fn adjoined(lower, upper) =
+    if width(lower) == 32 { join(lower, upper) } else { u32(lower) | u32(upper) << width(lower) };
 
 op store_unaligned(address: int, value: any, const space: Space, const coherence: Coherence) writes early means {
     let size = piece_size(value);
     if u32(address) & size - 1 == 0 { store_pieces(address, value, space, coherence); }
     else {
-        loop byte = u32(0) {
+        loop counter = u32(0) {
+            let byte = counter & size - 1;
             for i in 0..count(value) {
                 store(address + type_of(address)(byte) + 4 * i, u8(parts(value)[i] >> 8 * byte), space, coherence);
             }

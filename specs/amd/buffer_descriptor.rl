@@ -63,6 +63,9 @@ fn scalar_reach(buffer) = buffer.size();
 
 /// A sum without its bits below `bytes`.
 op aligned_sum(base: u64, offset: u32, const bytes: u8) -> u64 early means base + u64(offset) & -bytes;
+/// Accesses near each other share a sum, and the constant can go into the host's instruction.
+simplify aligned_displacement: aligned_sum(base, offset + const step, bytes)
+    when known_aligned(step, bytes) && at_most(offset) <= !step => aligned_sum(base, offset, bytes) + u64(step);
 /// The base is rounded once for all accesses.
 simplify aligned_offset: aligned_sum(base, offset, bytes) when known_aligned(offset, bytes)
     => (base & -bytes) + u64(offset);
