@@ -65,8 +65,8 @@ instruction s_denorm_mode: program_with_number() encoding on_rdna(SOPP + 0x25)
 fn version_text(k) =
     if k[8..13] != 0 { hex(k) } else {
         let family = match k[0..8] {
-            0 => "UC_VERSION_GFX7", 1 => "UC_VERSION_GFX8", 2 => "UC_VERSION_GFX9", 4 => "UC_VERSION_GFX10",
-            6 => "UC_VERSION_GFX11", 9 => "UC_VERSION_GFX12", _ => "{k[0..8]}",
+            0 => "UC_VERSION_GFX7", 4 => "UC_VERSION_GFX10", 6 => "UC_VERSION_GFX11", 9 => "UC_VERSION_GFX12",
+            _ => "{k[0..8]}",
         };
         let (wave64, wave32, packed) = (k[13], k[14], k[15]);
         "{family}{wave64:|UC_VERSION_W64_BIT}{wave32:|UC_VERSION_W32_BIT}{packed:|UC_VERSION_MDP_BIT}"

@@ -19,7 +19,7 @@ fn scalar_offset_operand() =
     }
     else if inst[8] { scalar_offset([], 4 * inst[0..8]) }
     else if inst[0..8] == LITERAL { scalar_offset([], 4 * inst[32..64]) }
-    else { scalar_offset([scalar_register(inst[0..7], u32)], 0) };
+    else { scalar_offset([source(inst[0..8], u32)], 0) };
 
 /// A pointer or a buffer descriptor, and an offset.
 operand scalar_address(is_buffer, base, offset) {
