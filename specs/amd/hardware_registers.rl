@@ -68,8 +68,8 @@ fn version_text(k) =
             0 => "UC_VERSION_GFX7", 4 => "UC_VERSION_GFX10", 6 => "UC_VERSION_GFX11", 9 => "UC_VERSION_GFX12",
             _ => "{k[0..8]}",
         };
-        let (wave64, wave32, packed) = (k[13], k[14], k[15]);
-        "{family}{wave64:|UC_VERSION_W64_BIT}{wave32:|UC_VERSION_W32_BIT}{packed:|UC_VERSION_MDP_BIT}"
+        let (wave64, wave32, mdp) = (k[13], k[14], k[15]);
+        "{family}{wave64:|UC_VERSION_W64_BIT}{wave32:|UC_VERSION_W32_BIT}{mdp:|UC_VERSION_MDP_BIT}"
     };
 
 /// A note for tools.

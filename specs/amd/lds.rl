@@ -60,7 +60,9 @@ fn lds_write(code) = match code {
     0xa0 => ("b8_d16_hi", .byte_d16_hi), 0xa1 => ("b16_d16_hi", .short_d16_hi),
 };
 
-instruction ds_read: data_share(form = lds_read(inst[18..26]), d = data_registers(inst[56..64], form[1]), at = lds_pointer())
+instruction ds_read: data_share(
+    form = lds_read(inst[18..26]), d = data_registers(inst[56..64], form[1]), at = lds_pointer(),
+)
     encoding opcodes(DS, [0x36, 0x39, 0x3a, 0x3b, 0x3c, 0x76, 0xfe, 0xff] ++ if rdna() { 0xa2..0xa8 } else { [] })
     syntax "ds_read_{form[0]} {d}, {at}"
     means {

@@ -73,7 +73,9 @@ instruction ds_wrxchg2: data_share_pair(inst[18], d = pair_dest(t), data = pair_
     }));
 
 /// Exchanges each of two words whose top bit is set, and clears that bit.
-instruction ds_condxchg32_rtn_b64: data_share(d = vgpr(inst[56..64], u64), at = lds_pointer(), data = vgpr(inst[40..48], u64))
+instruction ds_condxchg32_rtn_b64: data_share(
+    d = vgpr(inst[56..64], u64), at = lds_pointer(), data = vgpr(inst[40..48], u64),
+)
     encoding DS + 0x7e
     syntax "ds_condxchg32_rtn_b64 {d}, {at}, {data}"
     means if active() {

@@ -5,7 +5,9 @@ dialect amd;
 fn within_own_half(lane) = lane & 31 | lane_id() & 32;
 fn gathered(value, lane) = shuffle(select(active(), value, 0), within_own_half(lane));
 
-format permutation(d = vgpr(inst[56..64], u32), at = lds_pointer(), data = vgpr(inst[40..48], u32), offset = inst[0..16])
+format permutation(
+    d = vgpr(inst[56..64], u32), at = lds_pointer(), data = vgpr(inst[40..48], u32), offset = inst[0..16],
+)
     syntax "{mnemonic()} {d}, {at}, {data}{offset_text(offset)}"
     means {
         let value = body([data.read(), at.read() + offset >> 2]);
@@ -31,7 +33,7 @@ fn scattered(value, target) {
 instruction ds_permute_b32: permutation() encoding on_rdna(DS + 0xb2) means |value, lane| scattered(value, lane);
 instruction ds_bpermute_b32: permutation() encoding on_rdna(DS + 0xb3) means |value, lane| gathered(value, lane);
 
-enum Swizzle { bitmask, quad, rotate, fft }
+enum SwizzleKind { bitmask, quad, rotate, fft }
 
 fn static_ones(k) = number(count_ones(u32(k)));
 
@@ -76,7 +78,9 @@ fn bitmask_text(kept, set, flipped) {
     }
 }
 
-instruction ds_swizzle_b32: single(d = vgpr(inst[56..64], u32), a = lds_pointer(), pattern = swizzle(inst[0..16]), gds = inst[17])
+instruction ds_swizzle_b32: single(
+    d = vgpr(inst[56..64], u32), a = lds_pointer(), pattern = swizzle(inst[0..16]), gds = inst[17],
+)
     encoding DS + 0x35
     syntax "ds_swizzle_b32 {d}, {a}{pattern}{gds: gds}"
     means {

@@ -69,7 +69,9 @@ instruction s_flbit_i32_i64: scalar_unary(u32, .i64) encoding SOP1 + 0x18 means 
 /// A bit for each group of four in which one is set.
 fn quad_mask(word) {
     let mut gathered = occupied_quads(word);
-    for (gap, kept) in [(3, 0x03030303), (6, 0x000f000f), (12, 0xff)] { gathered = (gathered | gathered >> gap) & kept; }
+    for (gap, kept) in [(3, 0x03030303), (6, 0x000f000f), (12, 0xff)] {
+        gathered = (gathered | gathered >> gap) & kept;
+    }
     gathered
 }
 

@@ -66,7 +66,8 @@ instruction s_load: scalar_transfer(scalar_opcode() & 7) encoding opcodes(SMEM, 
     });
 
 /// Every lane stores, so that each can read the words back.
-instruction s_store: scalar_transfer(scalar_opcode() & 7) encoding on_rdna1(opcodes(SMEM, (0x10..0x13) ++ (0x18..0x1b)))
+instruction s_store: scalar_transfer(scalar_opcode() & 7)
+    encoding on_rdna1(opcodes(SMEM, (0x10..0x13) ++ (0x18..0x1b)))
     syntax "store"
     means {
         let (places, values) = (at.places(words, 4), data.words());
