@@ -10,6 +10,8 @@ registers SCRATCH_START: u32[2] per_wave;
 fn lane_offset(wave_offset) = wave_offset / kernel.wave_size;
 fn scratch_start() = lane_offset(if rdna() { SCRATCH_START[0] } else { S[FLAT_SCRATCH + 1] << 8 });
 
+fn has_lds() = kernel.shared_bytes != 0 || kernel.dynamic_shared_bytes != 0;
+
 const NO_SCRATCH_ADDRESS = 0x7f;
 
 fn refuse_guest_pointers() =
@@ -33,8 +35,8 @@ operand flat_address(segment, per_lane, uniform, offset) {
             let pointer = self.pointer();
             if segment == .flat && offset != 0 && !rdna2() { fail("gfx1013 does not add a FLAT offset reliably"); }
             if segment == .global || !kernel.knows_apertures { access(pointer + offset, .global, details) }
-            else if high(pointer) == SHARED_APERTURE { access(low(pointer) + offset, .shared, details) }
-            else if high(pointer) == PRIVATE_APERTURE {
+            else if has_lds() && high(pointer) == SHARED_APERTURE { access(low(pointer) + offset, .shared, details) }
+            else if kernel.local_bytes != 0 && high(pointer) == PRIVATE_APERTURE {
                 access(scratch_start() + low(pointer) + offset, .local, details)
             } else { access(pointer + offset, .global, details) }
         };
