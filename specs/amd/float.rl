@@ -114,7 +114,11 @@ fn multiplied(x, omod) {
     with_nan(limited(result, [x]), x)
 }
 
-fn clamped(x) = if !dx10_clamp() && is_nan(x) { x } else { saturate(x) };
+/// Not by `saturate`, which lavapipe 26.2 may fold into one that keeps -0.
+fn clamped(x) {
+    let nought = zero(type_of(x));
+    if !dx10_clamp() && is_nan(x) { x } else if flt(nought, x) { fmin(x, power_of_two(x, 0)) } else { nought }
+}
 
 fn float_output(value, omod, clamp) =
     if omod == 0 || ieee_mode() || keeps_output_denormals(type_of(value)) { if clamp { clamped(value) } else { value } }

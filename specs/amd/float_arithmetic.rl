@@ -38,11 +38,8 @@ instruction v_med3_f32: vector(f32, [f32, f32, f32]) encoding VOP3 + 0x157 means
 fn has_zero_factor(a, b, modes) = feq(float_input(a, modes), f32(0.0)) || feq(float_input(b, modes), f32(0.0));
 fn legacy_product(a, b, modes) = if has_zero_factor(a, b, modes) { f32(0.0) } else { product(a, b, modes) };
 fn legacy_unfused(a, b, c) = sum(legacy_product(a, b, flushing_mode()), c, flushing_mode());
-
-fn legacy_fused(a, b, c) {
-    let is_nought = has_zero_factor(a, b, mode());
-    fused(select(is_nought, f32(0.0), a), select(is_nought, f32(0.0), b), c, mode())
-}
+fn legacy_fused(a, b, c) =
+    if has_zero_factor(a, b, mode()) { sum(f32(0.0), c, mode()) } else { fused(a, b, c, mode()) };
 
 fn first_if(test, a, b) = if test(float_input(a), float_input(b)) { float_input(a) } else { float_input(b) };
 fn not_below(a, b) = fle(b, a);

@@ -34,7 +34,7 @@ fn is_ordinary(x) = magnitude(x) - 1 < infinity_bits(x) - 1;
 
 fn frexp_exponent(x) {
     let source = float_input(x);
-    if is_ordinary(source) { to_number(source, word_for(precision(x)))[1] + 1 } else { 0 }
+    if is_ordinary(source) { to_number(source, word_for(precision(x)))[1] + 1 } else { u32(0) }
 }
 
 fn frexp_significand(x) {

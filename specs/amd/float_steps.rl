@@ -50,7 +50,7 @@ op last_division_step<T: float>(a: T, b: T, c: T, scaled: bool, const modes: u32
 /// scaled beforehand, and still dwarfs the addend.
 simplify scale_afterwards: last_division_step(a: f32, b, c, scaled, modes) relaxes nan_payloads, f32_denormals => {
     let (up, down) = (scaled && scales_up(c), scaled && !scales_up(c));
-    let is_huge = down && flt(power_of_two(f32, 126), fabs(fmul(a, b)));
+    let is_huge = down && flt(power_of_two(f32, 126), fabs(fmul(a, b))) && is_finite(b);
     let result = fma(fmul(a, select(is_huge, power_of_two(f32, -64), f32(1.0))), b, c, rounding(f32, modes));
     let shrink = select(flt(fabs(result), power_of_two(f32, -62)), f32(0.0), power_of_two(f32, -64));
     let factor = if up { power_of_two(f32, 64) } else if down && !is_huge { shrink } else { f32(1.0) };

@@ -45,7 +45,7 @@ lower half_fma_from_errors: scaled_fma(a: f32, b, c, 0, f16) when sound(a) && fu
     let product = fmul(a, b);
     let (sum, error) = sum_and_error(product, c, .nearest);
     let odd = corrected_once(sum, [error, fma(a, b, fneg(product))], host_add, nearest_odd_sum);
-    convert(if is_finite(product) { odd } else { fma(a, b, c) }, f16)
+    convert(if is_finite(product) && !is_zero(odd) { odd } else { fma(a, b, c) }, f16)
 };
 
 /// A product of halves is exact in `f32`, and so large that no step here can give a denormal.

@@ -17,3 +17,7 @@ simplify hide_added_zero: float_add(x, const c) when number(bits(c)) == 0 => flo
 simplify hide_zero_factor: float_mul(x, const c) when !is_number(c) => float_mul(x, opaque(c));
 simplify hide_zero_addend: float_fma(a, b, const c) when number(bits(c)) == 0 => float_fma(a, b, opaque(c));
 simplify hide_fused_zero: float_fma(a, const b, c) when !is_number(b) => float_fma(a, opaque(b), c);
+
+// lavapipe 26.2 takes a constant -0 in a minimum or maximum for +0.
+simplify hide_least_zero: float_min(x, const c) when is_exactly(c, minus_zero(c)) => float_min(x, opaque(c));
+simplify hide_greatest_zero: float_max(x, const c) when is_exactly(c, minus_zero(c)) => float_max(x, opaque(c));

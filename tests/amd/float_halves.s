@@ -10,6 +10,7 @@ v_max_f16 v9, v1, v3                //! v9 == 2.0h, 1, infh, 1.0h
 v_min3_f16 v9, v1, v2, v3           //! v9 == 0.25h, -0.0h, -infh, 1.0h
 v_max3_f16 v9, v1, v2, v3           //! v9 == 2.0h, 2, infh, 1.0h
 v_med3_f16 v9, v1, v2, v3           //! v9 == 1.5h, 1, infh, 1.0h
+v_min_f16 v9, v1, 0x8000            //! v9 == -0.0h
 v_add_f16 v9, v1, v3 clamp          //! v9 == 1.0h, 1, 0, 0
 
 // Rounding this to `f32` first would give 0x7a6a.
