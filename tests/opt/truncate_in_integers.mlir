@@ -1,0 +1,8 @@
+// RUN: relane opt --passes lower-wave,lower-spirv --profile minimal
+// This host promises nothing about halves, so the pack is done in integers.
+"relane.kernel"() <{version = 1}> ({
+  %at = "gpu.constant"() {value = 0 : i32} : () -> i32
+  %a = "gpu.load"(%at) {space = "local", t = f32} : (i32) -> f32
+  %word = "amd.packed_toward_zero"(%a, %a) {modes = 0x1c0} : (f32, f32) -> i32
+  "gpu.store"(%at, %word) {space = "local"} : (i32, i32) -> ()
+}) : () -> ()
