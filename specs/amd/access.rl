@@ -65,6 +65,7 @@ operand cache_policy(glc, slc, dlc) {
     fn returns() = glc;
 }
 
+fn displaced(address, offset) = if offset == 0 { address } else { address + offset };
 fn offset_text(offset) = if offset != 0 { " offset:{offset}" };
 
 // A gpu access is aligned to its size. The guest's need not be, so these split it as far as the address requires.

@@ -11,19 +11,20 @@ operand buffer_address(first, indexed, has_offset, has_pointer, resource, scalar
     /// No range is checked for these.
     fn pointer() {
         refuse_guest_pointers();
-        read_descriptor(resource, vector_reach).start() + self.per_lane().read() + u64(scalar.read()) + offset
+        read_descriptor(resource)[0] + self.per_lane().read() + u64(scalar.read()) + offset
     }
 
-    fn operands() = read_descriptor(resource, vector_reach).fields() ++ [
+    fn operands() = read_descriptor(resource) ++ [
         if indexed { V[first] } else { u32(0) },
-        if has_offset { self.per_lane().words()[if indexed { 1 } else { 0 }] + offset } else { u32(offset) },
+        if has_offset { displaced(V[if indexed { first + 1 } else { first }], offset) } else { u32(offset) },
         scalar.read(),
     ];
 
     fn load(t, coherence) = if has_pointer { load_unaligned(self.pointer(), .global, t, coherence) } else {
         let (base, records, shape, flags, index, start, uniform) = self.operands();
         packed(for i in 0..count(t) {
-            read_buffer(base, records, shape, flags, index, start + 4 * i, uniform, indexed, element(t), coherence)
+            let piece = displaced(start, 4 * i);
+            read_buffer(base, records, shape, flags, index, piece, uniform, indexed, element(t), coherence)
         })
     };
 
@@ -31,7 +32,8 @@ operand buffer_address(first, indexed, has_offset, has_pointer, resource, scalar
         let (base, records, shape, flags, index, start, uniform) = self.operands();
         let pieces = parts(value);
         for i in 0..count(pieces) {
-            write_buffer(base, records, shape, flags, index, start + 4 * i, uniform, pieces[i], indexed, coherence);
+            let piece = displaced(start, 4 * i);
+            write_buffer(base, records, shape, flags, index, piece, uniform, pieces[i], indexed, coherence);
         }
     };
 

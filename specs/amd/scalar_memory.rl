@@ -31,15 +31,14 @@ operand scalar_address(is_buffer, base, offset) {
         let distance = offset.read();
         if is_buffer {
             if offset.is_negative() { fail("a scalar access to a buffer cannot have a negative offset"); }
-            let buffer = read_descriptor(base, scalar_reach);
-            let (start, end) = (buffer.start() & -4, buffer.size());
-            for i in 0..pieces { (start + (distance + size * i), distance + size * i < end) }
+            let (start, end) = read_scalar_descriptor(base);
+            for i in 0..pieces { ((start & -4) + (distance + size * i), distance + size * i < end) }
         } else {
             let pointer = base.read() & -4;
             let start = if !kernel.guest_addresses { pointer + distance }
                 else if offset.is_negative() { host_address(pointer + distance, u64(size * pieces)) }
                 else { host_address(pointer, distance + size * pieces) + distance };
-            for i in 0..pieces { (start + size * i, true) }
+            for i in 0..pieces { (displaced(start, size * i), true) }
         }
     }
 }
