@@ -11,6 +11,9 @@ setting host.maximal_reconvergence = false;
 /// A subgroup has one program counter, so its lanes never need to wait for each other.
 setting host.lockstep = false;
 
+/// A barrier does not wait for invocations that have ended. Vulkan does not promise this.
+setting host.barriers_skip_exited = false;
+
 setting host.workgroup_invocations = 1024;
 setting host.shared_bytes = 16384;
 setting host.push_constant_bytes = 128;

@@ -4,7 +4,8 @@
 dialect gpu;
 
 /// Whether a guest wave is exactly one subgroup of the host.
-fn direct() = host.subgroup_size == kernel.wave_size;
+fn direct() = host.subgroup_size == kernel.wave_size
+    && (kernel.block == [] || kernel.most_threads <= host.workgroup_invocations);
 
 /// A bit for each of the 32 lanes from `32 * word` that runs this and where `condition` holds.
 op ballot(condition: bool, const word: u8 = 0) -> u32 primitive convergent cost 2;

@@ -122,6 +122,8 @@ fn check_passes(seed: u64, mut module: Module, expected: &[u8]) -> Result<()> {
     let size = SUBGROUP_SIZES[seed as usize % SUBGROUP_SIZES.len()];
     let mut profile = builtin(if size == 1 { "minimal" } else { "portable" });
     profile.set("subgroup_size", size);
+    profile.set("barriers_skip_exited", seed % 5 < 2);
+    profile.set("workgroup_invocations", if seed % 7 < 2 { size.max(16) } else { 1024 });
     let host = Host::new(&profile)?;
     for pass in PASSES {
         let mut check = || {

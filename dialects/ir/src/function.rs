@@ -183,7 +183,7 @@ impl Function {
         std::iter::from_fn(move || {
             loop {
                 if let Some(&op) = stack.last_mut()?.next() {
-                    stack.extend(self[op].regions.iter().rev().map(|&nested| self[nested].ops.iter()));
+                    self[op].regions.iter().rev().for_each(|&nested| stack.push(self[nested].ops.iter()));
                     return Some(op);
                 }
                 stack.pop();

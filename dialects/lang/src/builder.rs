@@ -22,7 +22,8 @@ impl<'a> Builder<'a> {
     /// Appends an op without regions, and gives its result unless `ty` is the unit type.
     pub fn op(&mut self, op: OpId, ty: Type, attributes: u64, operands: &[Value]) -> Option<Value> {
         let result = (ty != Type::UNIT).then(|| self.function.new_value(ty));
-        let op = Op { results: result.into_iter().collect(), ..Op::new(op, attributes, operands, self.address) };
+        let mut op = Op::new(op, attributes, operands, self.address);
+        result.into_iter().for_each(|result| op.results.push(result));
         self.function.append(self.region, op);
         result
     }

@@ -3,7 +3,7 @@
 use super::analysis::{Findings, OwnWay};
 use super::logic::{FALSE, Formula, TRUE};
 use crate::edit::Replacements;
-use relane_ir::{Function, OpRef, RegionRef, Type, Value, Values};
+use relane_ir::{Function, OpRef, RegionRef, Type, Value};
 use relane_lang::{Builder, Spec};
 use relane_specs::gpu;
 
@@ -32,18 +32,19 @@ impl Rebuilder<'_> {
     fn region(&mut self, region: RegionRef, lanes: Formula) {
         for id in std::mem::take(&mut self.builder.function[region].ops) {
             self.decide_alone(id);
-            // These are what the formulas speak of, whatever they now turn out to be.
-            let original = self.builder.function[id].operands.clone();
-            let operands: Values = original.iter().map(|&operand| self.simplest(operand, lanes)).collect();
-            let op = &mut self.builder.function[id];
-            op.operands = operands;
+            let condition = self.builder.function[id].operands.first().copied();
+            for index in 0..self.builder.function[id].operands.len() {
+                self.builder.function[id].operands[index] =
+                    self.simplest(self.builder.function[id].operands[index], lanes);
+            }
+            let op = &self.builder.function[id];
             match op.id {
                 gpu::SELECT if let Some(holds) = self.constants.iter().position(|&known| known == op.operands[0]) => {
                     self.replacements.insert(op.results[0], op.operands[2 - holds]);
                     continue;
                 }
-                gpu::BRANCH => {
-                    let holds = self.found.formula(original[0]);
+                gpu::BRANCH if let Some(condition) = condition => {
+                    let holds = self.found.formula(condition);
                     let conditions = [holds, self.found.logic.not(holds)];
                     for (side, condition) in op.regions.clone().into_iter().zip(conditions) {
                         self.narrowed(side, lanes, condition);

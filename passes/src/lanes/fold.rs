@@ -25,8 +25,8 @@ struct Folder<'a> {
     local_bytes: u32,
 }
 
-pub(super) fn fold(context: &Context, module: &mut Module, width: u32) {
-    let (source, wave) = (&module.function, module.kernel.wave_size);
+pub(super) fn fold(context: &Context, module: &mut Module, wave: u32, width: u32) {
+    let source = &module.function;
     let mut function = Function::default();
     let local_bytes = module.kernel.local_bytes.saturating_add(15) & !15;
     let (uniformity, builder) = (Uniformity::of(context, source), Builder::new(context.spec, &mut function));

@@ -3,6 +3,7 @@
 //! Afterwards the module describes one subgroup of the host: `lane_id`, `wave_id`, `ballot` and `shuffle` are the
 //! host's, and its workgroups have one dimension.
 
+mod barriers;
 mod fold;
 mod spread;
 mod uniformity;
@@ -14,6 +15,8 @@ use relane_ir::{Kernel, LaneMapping, Module, Traits, Type, Value};
 use relane_lang::{Builder, Relaxations};
 use relane_specs::gpu;
 
+const MAX_LANES: u32 = 128;
+
 pub(crate) fn run(context: &Context, module: &mut Module) -> Outcome {
     if module.kernel.mapping.is_some() {
         return Ok(Relaxations::NONE);
@@ -23,38 +26,75 @@ pub(crate) fn run(context: &Context, module: &mut Module) -> Outcome {
     let offers = |name| context.host.flag(spec, name);
     let usable = offers("host.subgroup_ballot") && offers("host.subgroup_shuffle");
     let width = if usable { context.host.number(spec, "host.subgroup_size") } else { 1 };
-    if [wave, width].iter().any(|lanes| !lanes.is_power_of_two() || *lanes > 128) {
+    if [wave, width].iter().any(|lanes| !lanes.is_power_of_two() || *lanes > MAX_LANES) {
         return Err(PassError::Limit(format!("a wave of {wave} lanes cannot be mapped to a subgroup of {width}")));
     }
 
+    // Without a launch, the size of the workgroup is the caller's to check.
+    let offered = context.host.number(spec, "host.workgroup_invocations");
+    let threads = module.kernel.shape.map_or(0, |_| module.kernel.most_threads());
+    let fits = |mapping: &LaneMapping| mapping.invocations_for(threads) <= offered;
+    let too_large =
+        || PassError::Limit(format!("a workgroup of {threads} threads cannot be fitted to {offered} invocations"));
+
     let crosses = |op: &&relane_ir::Op| spec.registry[op.id].traits.has(Traits::CONVERGENT);
-    let is_known =
-        |op: &relane_ir::Op| matches!(op.id, gpu::BALLOT | gpu::SHUFFLE | gpu::WAVE_BARRIER) || width == wave;
+    let is_known = |op: &relane_ir::Op| {
+        matches!(op.id, gpu::BALLOT | gpu::SHUFFLE | gpu::WAVE_BARRIER) || width == wave && threads <= offered
+    };
     let early = |op: &&relane_ir::Op| spec.registry[op.id].traits.has(Traits::EARLY) || crosses(op) && !is_known(op);
     if let Some(op) = module.function.ops().find(early) {
         let cause = format!("`{}` must be lowered before lanes are mapped", spec.registry[op.id].name);
         return Err(PassError::At { address: op.address, cause });
     }
 
-    let mapping = if !module.function.ops().any(|op| crosses(&op)) {
-        spread::independent(spec, module);
-        let unit = if module.kernel.lockstep { wave } else { 1 };
-        LaneMapping { threads: unit, invocations: unit, uses_subgroups: false }
-    } else if width >= wave {
-        spread::side_by_side(spec, module, width);
-        LaneMapping { threads: width, invocations: width, uses_subgroups: true }
+    let halvings = |most: u32| (0..=most.ilog2()).map(move |halved| most >> halved);
+    let mapping = if module.function.ops().any(|op| crosses(&op)) {
+        // A wave takes as many invocations as it can have. With only one, it needs no subgroup.
+        let with_lanes = |lanes| match lanes {
+            1 => LaneMapping { threads: wave, invocations: 1, uses_subgroups: false },
+            _ => LaneMapping { threads: width / lanes * wave, invocations: width, uses_subgroups: true },
+        };
+        let lanes = halvings(wave.min(width)).find(|&lanes| fits(&with_lanes(lanes))).ok_or_else(too_large)?;
+        share_subgroups(context, module, lanes, width);
+        with_lanes(lanes)
     } else {
-        fold::fold(context, module, width);
-        LaneMapping { threads: wave, invocations: width, uses_subgroups: width > 1 }
+        let unit = if module.kernel.lockstep { wave } else { 1 };
+        let carrying = |lanes: u32| LaneMapping {
+            threads: lanes.max(unit),
+            invocations: (unit / lanes).max(1),
+            uses_subgroups: false,
+        };
+        let lanes = halvings(MAX_LANES).rev().find(|&lanes| fits(&carrying(lanes))).ok_or_else(too_large)?;
+        spread::independent(spec, module);
+        if lanes > 1 {
+            fold::fold(context, module, lanes, 1);
+        }
+        carrying(lanes)
     };
     module.kernel.wave_size = if mapping.uses_subgroups { width } else { 1 };
     (module.kernel.mapping, module.kernel.lockstep) = (Some(mapping), false);
-
-    let (needed, offered) = (module.kernel.most_invocations(), context.host.number(spec, "host.workgroup_invocations"));
-    if module.kernel.shape.is_some() && needed > offered {
-        return Err(PassError::Limit(format!("a workgroup needs {needed} invocations, and the host allows {offered}")));
+    if !offers("host.barriers_skip_exited") {
+        barriers::gather(context, module);
     }
     Ok(Relaxations::NONE)
+}
+
+/// Gives each wave so many `lanes` of a subgroup.
+fn share_subgroups(context: &Context, module: &mut Module, lanes: u32, width: u32) {
+    let (spec, wave) = (context.spec, module.kernel.wave_size);
+    if lanes == wave && lanes > 1 {
+        return spread::side_by_side(spec, module, wave, width, |builder, kernel| {
+            threads_if_padded(builder, kernel, width)
+        });
+    }
+    fold::fold(context, module, wave, lanes);
+    if (2..width).contains(&lanes) {
+        let used = module.kernel.most_threads().div_ceil(wave) * lanes;
+        let if_padded = |builder: &mut Builder, _: &Kernel| {
+            (!used.is_multiple_of(width)).then(|| builder.constant(Type::U32, used.into()))
+        };
+        spread::side_by_side(spec, module, lanes, width, if_padded);
+    }
 }
 
 /// Subgroups are full, so the last of a workgroup may have lanes without a thread. Gives the number of threads if so.

@@ -1,8 +1,8 @@
 //! The mappings that give each guest lane an invocation of its own.
 
-use super::{thread_in_workgroup, threads_if_padded};
+use super::thread_in_workgroup;
 use crate::edit::{Edit, edit};
-use relane_ir::{Module, Op, Type, Value};
+use relane_ir::{Kernel, Module, Op, Type, Value};
 use relane_lang::{Builder, Spec};
 use relane_specs::gpu;
 
@@ -19,8 +19,14 @@ pub(super) fn independent(spec: &Spec, module: &mut Module) {
 }
 
 /// A subgroup holds one wave, or several that each keep to their own lanes.
-pub(super) fn side_by_side(spec: &Spec, module: &mut Module, width: u32) {
-    let wave = module.kernel.wave_size;
+/// `if_padded` gives the number of invocations that have work, unless all do.
+pub(super) fn side_by_side(
+    spec: &Spec,
+    module: &mut Module,
+    wave: u32,
+    width: u32,
+    if_padded: impl FnOnce(&mut Builder, &Kernel) -> Option<Value>,
+) {
     edit(spec, &mut module.function, |builder, op| {
         let Op { id, attributes, operands, .. } = builder.function[op].clone();
         Edit::Replace(match id {
@@ -47,7 +53,7 @@ pub(super) fn side_by_side(spec: &Spec, module: &mut Module, width: u32) {
     let body = module.function.body;
     let ops = std::mem::take(&mut module.function[body].ops);
     let mut builder = Builder::new(spec, &mut module.function);
-    let Some(threads) = threads_if_padded(&mut builder, &module.kernel, width) else {
+    let Some(threads) = if_padded(&mut builder, &module.kernel) else {
         module.function[body].ops = ops;
         return;
     };

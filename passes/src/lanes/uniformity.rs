@@ -2,20 +2,35 @@
 
 use crate::{Context, space_of};
 use relane_ir::{Function, Op, Traits, Value};
-use relane_specs::gpu::{self, Space};
+use relane_specs::gpu::{self, Coherence, Space};
 
 pub(crate) struct Uniformity {
     varies: Vec<bool>,
 }
 
 impl Uniformity {
-    /// Optimistic: a value is uniform unless a chain of dependences leads to it from one that is not.
     pub fn of(context: &Context, function: &Function) -> Self {
+        Self::spreading_from(function, |op| is_per_lane(context, op))
+    }
+
+    /// Among all the invocations of a workgroup. A coherent load may see another's store, or not yet.
+    pub fn in_workgroup(context: &Context, function: &Function) -> Self {
+        Self::spreading_from(function, |op| {
+            let def = &context.spec.registry[op.id];
+            let polls =
+                op.id == gpu::LOAD && def.attribute_fields(op.attributes).last() >= Some(Coherence::Workgroup as u64);
+            is_per_lane(context, op) || op.id == gpu::WAVE_ID || def.traits.has(Traits::CONVERGENT) || polls
+        })
+    }
+
+    /// Optimistic: a value is uniform unless a chain of dependences leads to it from one that is not.
+    fn spreading_from(function: &Function, is_source: impl Fn(&Op) -> bool) -> Self {
         let mut dependents = vec![Vec::new(); function.value_count()];
         let mut pending: Vec<Value> = Vec::new();
         for op in function.ops() {
             let mut depend = |on: Value, values: &[Value]| dependents[on.index()].extend_from_slice(values);
             match op.id {
+                _ if is_source(op) => pending.extend(&op.results),
                 gpu::BALLOT | gpu::ANY_LANE => {}
                 gpu::BRANCH => {
                     depend(op.operands[0], &op.results);
@@ -36,7 +51,6 @@ impl Uniformity {
                         depend(argument, &[op.results[index]]);
                     }
                 }
-                _ if is_per_lane(context, op) => pending.extend(&op.results),
                 _ => op.operands.iter().for_each(|&operand| depend(operand, &op.results)),
             }
         }

@@ -55,24 +55,30 @@ impl<'a> Rewriter<'a> {
         let function = source.function;
         for op in function[region].ops.iter().map(|&op| &function[op]) {
             self.address = op.address;
-            let operands: Terms = op.operands.iter().map(|operand| source.terms[operand.index()].clone()).collect();
+            let mut operands = Terms::new();
+            op.operands.iter().for_each(|operand| operands.push(source.terms[operand.index()].clone()));
             let ty = op.results.first().map_or(Type::UNIT, |&result| function[result]);
-            let results = match op.id {
+            let def = &self.spec.registry[op.id];
+            match op.id {
                 gpu::YIELD => return Ok(operands),
-                gpu::CONSTANT => Terms::from_iter([Term::constant(ty, op.attributes)]),
-                gpu::BRANCH => self.branch(source, op, &operands[0])?,
-                gpu::REPEAT => self.repeat(source, op, operands)?,
-                id if self.spec.registry[id].traits.has(Traits::INSTRUCTION | Traits::CONTROL) => {
+                gpu::CONSTANT => source.terms[op.results[0].index()] = Term::constant(ty, op.attributes),
+                gpu::BRANCH | gpu::REPEAT => {
+                    let results = match op.id {
+                        gpu::BRANCH => self.branch(source, op, &operands[0])?,
+                        _ => self.repeat(source, op, operands)?,
+                    };
+                    op.results.iter().zip(results).for_each(|(&value, term)| self.define(source, value, term));
+                }
+                _ if def.traits.has(Traits::INSTRUCTION | Traits::CONTROL) => {
                     return Err(EvalError::refusal("machine code must be lifted before it is rewritten"));
                 }
                 id => {
-                    let (operands, predicate) = self.spec.registry[id].split_predicate(&operands);
-                    Terms::from_iter([self.evaluator().under(predicate).build(id, ty, op.attributes, operands)?])
+                    let (operands, predicate) = def.split_predicate(&operands);
+                    let term = self.evaluator().under(predicate).build(id, ty, op.attributes, operands)?;
+                    if let Some(&value) = op.results.first() {
+                        self.define(source, value, term);
+                    }
                 }
-            };
-            for (&value, term) in op.results.iter().zip(results) {
-                self.settle(&term, source.uses[value.index()]);
-                source.terms[value.index()] = term;
             }
         }
         Ok(Terms::new())
@@ -83,12 +89,13 @@ impl<'a> Rewriter<'a> {
     }
 
     /// A value with several users is computed whatever one of them chooses, so it costs that one nothing.
-    fn settle(&mut self, term: &Term, uses: u32) {
+    fn define(&mut self, source: &mut Source, value: Value, term: Term) {
         if let Term::Value(..) = term {
-            let id = self.graph.class_of(term);
-            let alone = uses == 1 && self.graph[id].saving.is_none();
+            let id = self.graph.class_of(&term);
+            let alone = source.uses[value.index()] == 1 && self.graph[id].saving.is_none();
             self.graph[id].saving = Some(if alone { self.meter.measure(&self.graph, Some(id), &[]) } else { 0 });
         }
+        source.terms[value.index()] = term;
     }
 
     fn branch(&mut self, source: &mut Source, op: &Op, condition: &Term) -> Result<Terms, EvalError> {

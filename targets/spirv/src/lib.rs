@@ -66,5 +66,8 @@ pub fn lower(context: &Context, module: &mut Module) -> Outcome {
 
 fn may_need_scratch(module: &Module) -> bool {
     let is_matrix = |&value: &relane_ir::Value| matches!(module.function[value].shape(), Shape::Matrix { .. });
-    module.function.ops().any(|op| op.id == gpu::SCRATCH || op.results.iter().any(is_matrix))
+    module
+        .function
+        .ops()
+        .any(|op| matches!(op.id, gpu::SCRATCH | gpu::BARRIER_COUNT) || op.results.iter().any(is_matrix))
 }

@@ -17,6 +17,7 @@ pub struct Adapter {
     pub name: String,
     pub driver: String,
     pub kind: vk::PhysicalDeviceType,
+    pub vendor: u32,
     pub extensions: Vec<&'static CStr>,
     pub features: Features,
     pub limits: vk::PhysicalDeviceLimits,
@@ -112,6 +113,7 @@ impl Instance {
                 text(driver.driver_info_as_c_str().ok())
             ),
             kind: basic.device_type,
+            vendor: basic.vendor_id,
             extensions,
             features,
             limits: basic.limits,

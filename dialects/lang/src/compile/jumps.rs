@@ -7,16 +7,29 @@ use relane_ir::{Callee, Primitive, Term, Traits};
 
 impl Spec {
     pub(super) fn mark_jumps(&mut self) {
+        for guest in 0..self.guests.len() {
+            self.mark_jumps_of(&format!("{}.", self.guests[guest].dialect));
+        }
+    }
+
+    /// A method is known only by its name, so it matters that other guests' operands are left out.
+    fn mark_jumps_of(&mut self, prefix: &str) {
         let mut jumping = vec![false; self.functions.len()];
-        while let Some(found) = (0..jumping.len()).find(|&index| {
+        let is_foreign = |name: &str| !name.starts_with(prefix) && name.matches('.').count() > 1;
+        while let Some(found) = self.functions.iter().enumerate().position(|(index, function)| {
             !jumping[index]
-                && self.functions[index].body.as_ref().is_some_and(|body| self.can_jump(&body.expr, &jumping))
+                && !is_foreign(&function.name)
+                && function.body.as_ref().is_some_and(|body| self.can_jump(&body.expr, &jumping))
         }) {
             jumping[found] = true;
         }
         for index in 0..self.semantics.len() {
             let semantics = &self.semantics[index];
-            let Some(instruction) = &semantics.instruction else { continue };
+            let Some(instruction) =
+                semantics.instruction.as_ref().filter(|_| self.registry.ops[index].name.starts_with(prefix))
+            else {
+                continue;
+            };
             let bodies = [&semantics.means, &self.formats[instruction.format as usize].means];
             if bodies.into_iter().flatten().any(|body| self.can_jump(&body.expr, &jumping)) {
                 self.registry.ops[index].traits = Traits::INSTRUCTION | Traits::CONTROL;

@@ -94,7 +94,7 @@ impl<'a> Evaluator<'a> {
 
     /// Confines effects to the lanes where `predicate` holds.
     pub fn under(mut self, predicate: Option<&Term>) -> Self {
-        self.conditions.extend(predicate.map(|predicate| (predicate.clone(), true)));
+        predicate.into_iter().for_each(|predicate| self.conditions.push((predicate.clone(), true)));
         self
     }
 
@@ -218,7 +218,8 @@ impl<'a> Evaluator<'a> {
     }
 
     fn eval_all(&mut self, exprs: &'a [Expr]) -> Evaluated<Terms> {
-        exprs.iter().map(|expr| self.eval(expr)).collect()
+        let mut terms = Terms::new();
+        exprs.iter().try_for_each(|expr| self.eval(expr).map(|term| terms.push(term))).map(|()| terms)
     }
 
     fn eval_integer(&mut self, expr: &'a Expr) -> Evaluated<i64> {

@@ -4,6 +4,10 @@ use crate::instance::Adapter;
 use ash::vk;
 use relane_specs::Profile;
 
+// PCI vendor ids.
+const NVIDIA: u32 = 0x10de;
+const AMD: u32 = 0x1002;
+
 pub fn features(adapter: &Adapter, profile: &mut Profile) {
     let features = &adapter.features;
     let (core, vulkan12, shared, atomics) =
@@ -33,6 +37,9 @@ pub fn features(adapter: &Adapter, profile: &mut Profile) {
     }
     // On a CPU a subgroup is one vector.
     profile.set("lockstep", adapter.kind == vk::PhysicalDeviceType::CPU);
+    // CUDA and AMD's manuals say so of the hardware, and lavapipe runs each subgroup until it waits or ends.
+    let is_known = matches!(adapter.vendor, NVIDIA | AMD) || adapter.kind == vk::PhysicalDeviceType::CPU;
+    profile.set("barriers_skip_exited", is_known);
     profile.set("shared_bytes", adapter.limits.max_compute_shared_memory_size);
     profile.set("push_constant_bytes", adapter.limits.max_push_constants_size);
 }
