@@ -41,7 +41,7 @@ impl Directive {
             }
             None => {
                 let flags = register(name, setup.wave).with_context(|| format!("`{name}` is not a register"))?;
-                (Place::Register(flags), if flags & PAIR != 0 { 64 } else { 32 })
+                (Place::Register(flags), if flags & PAIR != 0 || matches!(name, "vcc" | "exec") { 64 } else { 32 })
             }
         };
         if let (Some(offsets), Place::Register(flags), true) = (list.strip_prefix("memory"), &mut place, is_input) {

@@ -1,0 +1,54 @@
+//! `llvm-mc-22`, on many instructions at once. It goes on past those that it rejects.
+
+use crate::Target;
+use crate::forms::MOST_BYTES;
+use std::fmt::Write;
+use std::process::{Command, Stdio};
+
+/// Parts one candidate's instructions from the next one's. No candidate has these bytes.
+const SEPARATOR: (&str, &str) = ("[0xbc 0x7a 0x80 0xbf]", "s_nop 0x7abc");
+
+/// The text of the instruction with which each word starts, if it starts with one.
+pub fn disassemble(target: Target, words: &[u128]) -> Vec<Option<String>> {
+    let mut input = String::new();
+    for word in words {
+        let bytes = word.to_le_bytes().map(|byte| byte.to_string());
+        writeln!(input, "{}\n[{}]", SEPARATOR.0, bytes[..MOST_BYTES].join(" ")).unwrap();
+    }
+    let mut texts = Vec::new();
+    for line in run(target, "--disassemble", &input).lines().map(str::trim) {
+        match texts.last_mut() {
+            _ if line == SEPARATOR.1 => texts.push(None),
+            Some(text @ None) => *text = Some(line.to_owned()),
+            _ => {}
+        }
+    }
+    assert_eq!(texts.len(), words.len(), "llvm-mc lost its place");
+    texts
+}
+
+/// The bytes of each text that is legal.
+pub fn assemble(target: Target, texts: &[Option<String>]) -> Vec<Option<Vec<u8>>> {
+    let lines = texts.iter().enumerate().filter_map(|(index, text)| Some(format!("at{index}:\n{}\n", text.as_ref()?)));
+    let (mut encodings, mut index) = (vec![None; texts.len()], 0);
+    let output = run(target, "--show-encoding", &(lines.collect::<String>() + "end:\n"));
+    assert!(output.trim_end().ends_with("end:"), "llvm-mc stopped early");
+    for line in output.lines() {
+        if let Some(number) = line.strip_prefix("at").and_then(|rest| rest.strip_suffix(':')) {
+            index = number.parse().unwrap();
+        } else if let Some((_, bytes)) = line.split_once("encoding: [") {
+            let byte = |text: &str| u8::from_str_radix(text.strip_prefix("0x")?, 16).ok();
+            encodings[index] = bytes.trim_end_matches(']').split(',').map(byte).collect();
+        }
+    }
+    encodings
+}
+
+fn run(target: Target, action: &str, input: &str) -> String {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, input).unwrap();
+    let mut command = Command::new("llvm-mc-22");
+    command.args(["-triple=amdgcn", action, &format!("-mcpu={}", target.chip.name())]);
+    command.arg(format!("-mattr=+wavefrontsize{}", target.wave_size)).arg(file.path()).stderr(Stdio::null());
+    String::from_utf8(command.output().expect("llvm-mc-22 is on the path").stdout).unwrap()
+}

@@ -1,0 +1,68 @@
+//! What the specs make of one instruction.
+
+use crate::Target;
+use relane_guest::{BareState, Mode};
+use relane_ir::{Instruction, OpId, Term, Type};
+use relane_lang::{EvalError, Evaluator, InstructionBits, Settings, Sink, Spec, Terms};
+
+pub struct Decoder<'a> {
+    spec: &'a Spec,
+    target: Target,
+    settings: Settings,
+    mode: u32,
+}
+
+pub struct Decoded {
+    pub text: String,
+    pub size: usize,
+    /// Why its `means` gives no ops.
+    pub failure: Option<EvalError>,
+}
+
+/// Takes any op, and forgets it.
+struct Discard(u32);
+
+impl<'a> Decoder<'a> {
+    pub fn new(spec: &'a Spec, target: Target) -> Self {
+        let Target { chip, wave_size } = target;
+        let state = BareState { chip, wave_size, user_words: 0, group_ids: 0, mode: Mode::default(), local_bytes: 64 };
+        let kernel = state.program(&[]).unwrap().kernel;
+        Self { spec, target, settings: Settings::new(spec).with_kernel(spec, &kernel), mode: kernel.mode }
+    }
+
+    pub fn decode(&self, word: u128) -> Result<Decoded, EvalError> {
+        let (guest, architecture) = self.spec.architecture(self.target.chip.name()).expect("the specs have the chip");
+        let (mut bits, mut sink) = (InstructionBits::new(&word.to_le_bytes()), Discard(0));
+        let mut evaluator = Evaluator::new(self.spec, &self.settings, &mut sink);
+        evaluator.mode = self.mode;
+        let (least_size, opcode) = evaluator.size_and_opcode(guest, &mut bits)?;
+        let mut first_error = None;
+        for &op in architecture.opcodes.get(&opcode).into_iter().flatten() {
+            match evaluator.decode(op, bits, least_size) {
+                Ok(Some(Instruction { size, fields })) => {
+                    let text = evaluator.syntax(op, &fields)?.to_string();
+                    let failure = evaluator.expand_instruction(op, &fields).err();
+                    return Ok(Decoded { text, size: size as usize, failure });
+                }
+                Ok(None) => {}
+                Err(error) => drop(first_error.get_or_insert(error)),
+            }
+        }
+        Err(first_error.unwrap_or_else(|| EvalError::refusal("no instruction has its opcode")))
+    }
+}
+
+impl Sink for Discard {
+    fn emit(&mut self, _: OpId, ty: Type, _: u64, _: &[Term]) -> Result<Term, EvalError> {
+        self.0 += 1;
+        Ok(if ty == Type::UNIT { Term::Unit } else { Term::Value(ty, self.0) })
+    }
+
+    fn begin_loop(&mut self, first: &[Term]) -> Result<Terms, EvalError> {
+        first.iter().map(|term| self.emit(OpId(0), term.ty().unwrap_or(Type::UNIT), 0, &[])).collect()
+    }
+
+    fn end_loop(&mut self, first: &[Term], _: &[Term]) -> Result<Terms, EvalError> {
+        self.begin_loop(first)
+    }
+}
