@@ -36,6 +36,8 @@ enum Kind {
 const VGPR: u32 = 256;
 const NULL: u32 = 125;
 const LITERAL: u32 = 255;
+/// The first bit of that hardware register.
+const MODE: u32 = 1;
 /// The values of a first source that select DPP8, SDWA and DPP.
 const EXTENSIONS: [u32; 4] = [0xe9, 0xea, 0xf9, 0xfa];
 
@@ -96,7 +98,7 @@ impl Field {
 }
 
 impl Form {
-    /// `prefix` lies just above the opcode, unless more is said.
+    /// `prefix` is the top of the first word.
     fn new(name: &str, prefix: u32, prefix_bits: u32, opcode: Range<u32>, fields: &[&[Field]]) -> Self {
         let (fixed, mask) = (u128::from(prefix << (32 - prefix_bits)), u128::from(u32::MAX << (32 - prefix_bits)));
         Self { name: name.to_owned(), fixed, mask, opcodes: 1 << opcode.len(), opcode, fields: fields.concat() }
@@ -137,7 +139,7 @@ fn scalar() -> Vec<Form> {
     let (d, a, b) = (|| operand(16..23), || operand(0..8), || operand(8..16));
     vec![
         Form::new("SOP2", 0b10, 2, 23..30, &[&[d(), a(), b(), literal(32)]]).up_to(0x60),
-        Form::new("SOPK", 0b1011, 4, 23..28, &[&[d(), bits(0..16), literal(32)]]).up_to(0x1d),
+        Form::new("SOPK", 0b1011, 4, 23..28, &[&[d(), bits(0..16).seeded(&[0, MODE]), literal(32)]]).up_to(0x1d),
         Form::new("SOP1", 0x17d, 9, 8..16, &[&[d(), a(), literal(32)]]),
         Form::new("SOPC", 0x17e, 9, 16..23, &[&[a(), b(), literal(32)]]),
         Form::new("SOPP", 0x17f, 9, 16..23, &[&[bits(0..16)]]),
@@ -180,7 +182,7 @@ fn long_vector(rdna: bool) -> Vec<Form> {
     let high_halves = [bits(0..8), bits(14..15).seeded(&[1, 0]), bits(59..61).seeded(&[3, 0])];
     vec![
         Form::new("VOP3", 0x35, 6, 16..26, &[&sources, &results, &flags(8..16), &flags(61..64)]),
-        Form::new("VOP3P", 0x198, 9, 16..23, &[&sources, &high_halves, &flags(8..16), &flags(59..64)]),
+        Form::new("VOP3P", 0x198, 9, 16..23, &[&sources, &flags(8..16), &flags(59..64), &high_halves]),
     ]
 }
 

@@ -10,20 +10,37 @@ const SEPARATOR: (&str, &str) = ("[0xbc 0x7a 0x80 0xbf]", "s_nop 0x7abc");
 
 /// The text of the instruction with which each word starts, if it starts with one.
 pub fn disassemble(target: Target, words: &[u128]) -> Vec<Option<String>> {
+    // LLVM crashes on a few illegal words, and loses what it has not yet written. Smaller batches find each.
+    const BATCH: usize = 4096;
+    let (mut texts, mut size) = (Vec::new(), BATCH);
+    while texts.len() < words.len() {
+        let batch = &words[texts.len()..words.len().min(texts.len() + size)];
+        let mut done = disassemble_until_crash(target, batch);
+        size = if done.len() < batch.len() && size > 1 { (size / 2).min(128) } else { BATCH.min(2 * size) };
+        if batch.len() == 1 {
+            done.resize(1, None);
+        }
+        texts.extend(done);
+    }
+    texts
+}
+
+fn disassemble_until_crash(target: Target, words: &[u128]) -> Vec<Option<String>> {
     let mut input = String::new();
     for word in words {
         let bytes = word.to_le_bytes().map(|byte| byte.to_string());
         writeln!(input, "{}\n[{}]", SEPARATOR.0, bytes[..MOST_BYTES].join(" ")).unwrap();
     }
     let mut texts = Vec::new();
-    for line in run(target, "--disassemble", &input).lines().map(str::trim) {
+    for line in run(target, "--disassemble", &(input + SEPARATOR.0)).lines().map(str::trim) {
         match texts.last_mut() {
             _ if line == SEPARATOR.1 => texts.push(None),
             Some(text @ None) => *text = Some(line.to_owned()),
             _ => {}
         }
     }
-    assert_eq!(texts.len(), words.len(), "llvm-mc lost its place");
+    // Only a separator shows that the text before it is whole.
+    texts.pop();
     texts
 }
 
@@ -50,5 +67,6 @@ fn run(target: Target, action: &str, input: &str) -> String {
     let mut command = Command::new("llvm-mc-22");
     command.args(["-triple=amdgcn", action, &format!("-mcpu={}", target.chip.name())]);
     command.arg(format!("-mattr=+wavefrontsize{}", target.wave_size)).arg(file.path()).stderr(Stdio::null());
+    command.env("LLVM_DISABLE_SYMBOLIZATION", "1");
     String::from_utf8(command.output().expect("llvm-mc-22 is on the path").stdout).unwrap()
 }

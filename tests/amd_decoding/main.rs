@@ -54,22 +54,25 @@ fn every_opcode_reads_as_llvm_reads_it() {
         fs::write(&path, &page).unwrap();
     }
     assert!(problems == 0, "the decoder and LLVM disagree in {problems} ways");
-    assert!(fs::read_to_string(path).is_ok_and(|old| old == page), "{PAGE} is stale; run this with RELANE_BLESS=1");
+    let is_current = seed != 0 || fs::read_to_string(path).is_ok_and(|old| old == page);
+    assert!(is_current, "{PAGE} is stale; run this with RELANE_BLESS=1");
 }
 
 /// Assembly that may be legal on gfx700, in whichever size of encoding it has there.
 fn lines_for_gcn(rdna: &[String]) -> Vec<String> {
     let own = include_str!("gcn_only.s").lines().skip(1);
-    let plain = rdna.iter().map(String::as_str).filter(|text| !text.contains("_sdwa") && !text.contains("_dpp"));
+    // LLVM would put a forced literal into VOP3, which has no room for one there.
+    let is_plain = |text: &str| !["_sdwa", "_dpp", "lit("].iter().any(|mark| text.contains(mark));
+    let plain = rdna.iter().map(String::as_str).filter(|text| is_plain(text));
     let mut lines = BTreeSet::new();
     for text in own.chain(plain) {
         let (name, operands) = text.split_once(' ').unwrap_or((text, ""));
-        let stem = name.trim_end_matches("_e32").trim_end_matches("_e64");
+        let stem = survey::stem(name);
         let stems = match stem.strip_prefix("v_cmp_") {
             Some(test) => ["", "x", "s", "sx"].map(|kind| format!("v_cmp{kind}_{test}")).into(),
             None => vec![stem.to_owned()],
         };
-        let suffixes: &[&str] = if name.starts_with("v_") && !name.ends_with("_e64") { &["", "_e64"] } else { &[""] };
+        let suffixes: &[&str] = if name.starts_with("v_") && !operands.is_empty() { &["", "_e64"] } else { &[""] };
         lines.extend(stems.iter().flat_map(|stem| suffixes.iter().map(move |end| format!("{stem}{end} {operands}"))));
     }
     lines.into_iter().collect()

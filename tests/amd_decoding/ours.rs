@@ -26,7 +26,9 @@ impl<'a> Decoder<'a> {
     pub fn new(spec: &'a Spec, target: Target) -> Self {
         let Target { chip, wave_size } = target;
         let state = BareState { chip, wave_size, user_words: 0, group_ids: 0, mode: Mode::default(), local_bytes: 64 };
-        let kernel = state.program(&[]).unwrap().kernel;
+        let mut kernel = state.program(&[]).unwrap().kernel;
+        // As in a code object, which can do more.
+        kernel.properties.clear();
         Self { spec, target, settings: Settings::new(spec).with_kernel(spec, &kernel), mode: kernel.mode }
     }
 

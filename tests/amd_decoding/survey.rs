@@ -24,8 +24,8 @@ pub struct Survey<'a> {
     pub forms: Vec<Form>,
     /// Those that LLVM knows.
     pub opcodes: BTreeMap<Key, Opcode>,
-    /// Those that only the specs know, with a text.
-    invented: BTreeMap<Key, String>,
+    /// Those that the specs know, each with a text.
+    decoded: BTreeMap<Key, String>,
     /// The first of each kind for each opcode.
     pub problems: BTreeMap<(Key, &'static str), String>,
     pub texts: Vec<String>,
@@ -45,12 +45,12 @@ impl<'a> Survey<'a> {
     /// `foreign` has lines of assembly that may be legal. They stand in for a disassembler where LLVM has none.
     pub fn take(spec: &'a Spec, target: Target, foreign: &[String], seed: u64) -> Self {
         let (forms, decoder) = (forms::all(target.chip.is_rdna()), Decoder::new(spec, target));
-        let (opcodes, invented, problems, texts) = Default::default();
-        let mut survey = Self { spec, decoder, target, forms, opcodes, invented, problems, texts };
+        let (opcodes, decoded, problems, texts) = Default::default();
+        let mut survey = Self { spec, decoder, target, forms, opcodes, decoded, problems, texts };
         let mut rng = Rng::with_seed(seed);
         let seeds = survey.forms.iter().flat_map(|form| (0..form.opcodes).flat_map(|opcode| form.seeds(opcode)));
         let seeds: Vec<_> = seeds.collect();
-        survey.try_foreign(foreign);
+        survey.try_lines(foreign);
         survey.try_words(seeds);
         for round in 0..=ROUNDS {
             let mut words = Vec::new();
@@ -80,29 +80,29 @@ impl<'a> Survey<'a> {
         let mut seen = BTreeSet::new();
         words.retain(|&word| seen.insert(word));
         let ours: Vec<_> = words.iter().map(|&word| self.decoder.decode(word)).collect();
-        let texts = match self.target.chip.is_rdna() {
-            true => llvm::disassemble(self.target, &words),
-            false => ours.iter().map(|ours| ours.as_ref().ok().map(|decoded| decoded.text.clone())).collect(),
-        };
+        let key = |survey: &Self, word| survey.key(word).expect("a word keeps its form");
+        for (&word, ours) in words.iter().zip(&ours) {
+            match ours {
+                Ok(decoded) => _ = self.decoded.entry(key(self, word)).or_insert_with(|| decoded.text.clone()),
+                Err(error) if !error.is_refusal() => self.fault(key(self, word), word, error),
+                Err(_) => {}
+            }
+        }
+        if !self.target.chip.is_rdna() {
+            let texts: BTreeSet<_> = ours.into_iter().flatten().map(|decoded| decoded.text).collect();
+            return self.try_lines(&Vec::from_iter(texts));
+        }
+        let texts = llvm::disassemble(self.target, &words);
         let encodings = llvm::assemble(self.target, &texts);
         for (((word, ours), text), bytes) in words.into_iter().zip(ours).zip(texts).zip(encodings) {
-            let key = self.key(word).expect("a word keeps its form");
-            match (&ours, text, bytes) {
-                (_, Some(text), Some(bytes)) if word.to_le_bytes().starts_with(&bytes) => {
-                    self.check(key, word, bytes.len(), text, ours);
-                }
-                (Err(error), ..) if !error.is_refusal() => self.fault(key, word, error),
-                (Ok(decoded), _, Some(bytes)) if !self.target.chip.is_rdna() => {
-                    let found = format!("{}: `{}` is {}", hex(word, decoded.size), decoded.text, hex(join(&bytes), bytes.len()));
-                    self.problems.entry((key, "our text assembles to other bytes")).or_insert(found);
-                }
-                (Ok(decoded), ..) => drop(self.invented.entry(key).or_insert_with(|| decoded.text.clone())),
-                _ => {}
+            if let Some((text, bytes)) = text.zip(bytes).filter(|(_, bytes)| word.to_le_bytes().starts_with(bytes)) {
+                self.check(key(self, word), word, bytes.len(), text, ours);
             }
         }
     }
 
-    fn try_foreign(&mut self, lines: &[String]) {
+    /// What LLVM assembles must decode, to a text that it assembles to the same bytes.
+    fn try_lines(&mut self, lines: &[String]) {
         let lines: Vec<_> = lines.iter().cloned().map(Some).collect();
         let mut words = Vec::new();
         for (line, bytes) in lines.iter().flatten().zip(llvm::assemble(self.target, &lines)) {
@@ -136,8 +136,12 @@ impl<'a> Survey<'a> {
             Ok(decoded) if decoded.size != size => report("wrong size", &format!("{} bytes", decoded.size)),
             Ok(decoded) if decoded.text != text => report("wrong text", &format!("`{}`", decoded.text)),
             Ok(Decoded { failure: None, .. }) => opcode.translated = true,
-            Ok(Decoded { failure: Some(error), .. }) | Err(error) if !error.is_refusal() => self.fault(key, word, &error),
+            Ok(Decoded { failure: Some(error), .. }) | Err(error) if !error.is_refusal() => {
+                self.fault(key, word, &error)
+            }
             Ok(Decoded { failure: Some(error), .. }) => _ = opcode.refusal.get_or_insert(error.message().to_owned()),
+            // LLVM lets an instruction write to what is only a source.
+            Err(_) if text.split(' ').nth(1).is_some_and(|first| first.starts_with("src_")) => {}
             // Anything else that is refused while decoding was overlooked.
             Err(error) if error.message().contains("not supported") => {}
             Err(error) => report(NOT_DECODED, error.message()),
@@ -158,10 +162,20 @@ impl<'a> Survey<'a> {
                 self.problems.insert((key, "an ALU opcode is missing"), opcode.name.clone());
             }
         }
-        for (&key, text) in self.invented.iter().filter(|(key, _)| !self.opcodes.contains_key(key)) {
-            self.problems.insert((key, "LLVM has no such opcode"), format!("`{text}`"));
+        // The hardware has some instructions in more forms than LLVM does, such as compares with DPP.
+        let names: BTreeSet<_> = self.opcodes.values().map(|opcode| stem(&opcode.name)).collect();
+        for (&key, text) in self.decoded.iter().filter(|(key, _)| !self.opcodes.contains_key(key)) {
+            if !self.forms[key.0].name.starts_with("VOP") || !names.contains(stem(text)) {
+                self.problems.insert((key, "LLVM has no such opcode"), format!("`{text}`"));
+            }
         }
     }
+}
+
+/// The mnemonic of a text, without the suffix of its form.
+pub fn stem(text: &str) -> &str {
+    let name = text.split(' ').next().unwrap_or_default();
+    ["_e32", "_e64", "_sdwa", "_dpp"].iter().find_map(|suffix| name.strip_suffix(suffix)).unwrap_or(name)
 }
 
 const NOT_DECODED: &str = "a legal word is not decoded";
