@@ -12,8 +12,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use tempfile::TempDir;
 
-/// The starts of the names of the guests that relane translates.
-const GUESTS: [&str; 1] = ["sm_"];
+const EXTENSIONS: [&str; 3] = ["cubin", "hsaco", "bin"];
+/// The cases that relane cannot translate, and what it must say.
+const REFUSED: [(&str, &str); 1] = [("buffer_formats_gfx700", "typed buffers (MTBUF) are not supported")];
 
 /// Profile, accuracy, and whether a launch is given. Each accuracy comes with a launch and without.
 const MODULES: [(&str, &str, bool); 8] = [
@@ -63,6 +64,10 @@ pub fn trials() -> Vec<Trial> {
             trials
                 .push(trial(format!("{kind}::{}::{}", stem(&binary.case), stem(&binary.code)), move || test(&binary)));
         };
+        if let Some(&(_, cause)) = REFUSED.iter().find(|(case, _)| *case == stem(&binary.case)) {
+            add("refused", Box::new(move |binary| binary.is_refused(cause)));
+            continue;
+        }
         add("interp", Box::new(|binary| binary.run("interp", |_| ())));
         for driver in Driver::all() {
             let kind = format!("vulkan::{}", driver.name);
@@ -76,7 +81,8 @@ pub fn trials() -> Vec<Trial> {
 
 fn binaries() -> impl Iterator<Item = Binary> {
     entries(&in_repository("tests/corpus/cases")).into_iter().flat_map(|case| {
-        let codes = entries(&case).into_iter().filter(|path| GUESTS.iter().any(|guest| stem(path).starts_with(guest)));
+        let is_code = |path: &PathBuf| EXTENSIONS.iter().any(|&known| path.extension() == Some(known.as_ref()));
+        let codes = entries(&case).into_iter().filter(is_code);
         codes.map(move |code| Binary { code, case: case.clone() })
     })
 }
@@ -94,7 +100,8 @@ impl Binary {
     fn command(&self, subcommand: &str, with_launch: bool, out: &Path) -> Command {
         let mut command = relane(subcommand);
         command.arg(&self.code).arg("--out").arg(out);
-        if with_launch {
+        // Only its launch says what bare code is.
+        if with_launch || self.code.extension() == Some("bin".as_ref()) {
             command.arg("--launch").arg(self.launch());
         }
         command
@@ -125,6 +132,16 @@ impl Binary {
             wanted.check(&Buffer::read(&out.path().join(npy))?, leeway).context(name)?;
         }
         ensure!(records > 0, "the case has no expected result");
+        Ok(())
+    }
+
+    fn is_refused(&self, cause: &str) -> Result<()> {
+        let folder = TempDir::new()?;
+        for subcommand in ["translate", "run"] {
+            let output = self.command(subcommand, true, &folder.path().join("out")).output()?;
+            let message = String::from_utf8_lossy(&output.stderr);
+            ensure!(output.status.code() == Some(1) && message.contains(cause), "{subcommand} said: {message}");
+        }
         Ok(())
     }
 

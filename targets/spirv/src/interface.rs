@@ -12,6 +12,7 @@ const ADDRESS_BYTES: u32 = 8;
 #[derive(Clone, Copy)]
 pub(crate) struct Interface {
     arguments_in_buffer: bool,
+    reads_data: bool,
     pub shared_spills: bool,
     writes_global: bool,
 }
@@ -34,6 +35,7 @@ impl Interface {
         let writes = |op: &&relane_ir::Op| context.spec.registry[op.id].traits.has(Traits::WRITES);
         Self {
             arguments_in_buffer: indexed || too_large,
+            reads_data: function.ops().any(|op| matches!(op.id, gpu::DATA_ADDRESS | gpu::CONSTANT_DATA)),
             shared_spills: guest_shared_bytes(kernel) > limit("host.shared_bytes"),
             writes_global: function.ops().filter(writes).any(|op| space_of(context, op) == Some(Space::Global)),
         }
@@ -42,6 +44,7 @@ impl Interface {
     pub fn record(self, kernel: &mut Kernel) {
         let properties = [
             ("arguments_in_buffer", Term::from(self.arguments_in_buffer)),
+            ("reads_data", self.reads_data.into()),
             ("shared_spills", self.shared_spills.into()),
             ("writes_global", self.writes_global.into()),
             ("data_address_offset", self.data_address_offset(kernel).into()),
@@ -54,6 +57,7 @@ impl Interface {
         let flag = |name| kernel.properties.get(name) == Some(&Term::Bool(true));
         Self {
             arguments_in_buffer: flag("arguments_in_buffer"),
+            reads_data: flag("reads_data"),
             shared_spills: flag("shared_spills"),
             writes_global: flag("writes_global"),
         }
@@ -80,7 +84,8 @@ impl Interface {
             push_constant_bytes: self.push_constant_bytes(kernel),
             arguments_in_buffer: self.arguments_in_buffer,
             implicit_arguments: if self.arguments_in_buffer { kernel.implicit_arguments.clone() } else { Vec::new() },
-            data_address_offset: (!kernel.data.bytes.is_empty()).then(|| self.data_address_offset(kernel)),
+            data_address_offset: (self.reads_data && !kernel.data.bytes.is_empty())
+                .then(|| self.data_address_offset(kernel)),
             spill: self
                 .shared_spills
                 .then(|| Spill { address_offset: self.spill_address_offset(kernel), bytes_per_workgroup }),

@@ -18,7 +18,7 @@ pub struct Reflection {
     pub arguments_in_buffer: bool,
     /// What that buffer holds after them. `relane_ir::argument_block` makes its contents.
     pub implicit_arguments: Vec<ImplicitArgument>,
-    /// Where the push constants hold the address of the kernel's data, if it has any.
+    /// Where the push constants hold the address of the kernel's data, if it reads any.
     pub data_address_offset: Option<u32>,
     pub spill: Option<Spill>,
     pub capabilities: Vec<String>,
