@@ -24,7 +24,7 @@ const MODULES: [(&str, &str, bool); 8] = [
     ("amd", "fast", true),
     ("intel", "default", true),
     ("apple", "fast", false),
-    ("adreno", "default", false),
+    ("adreno", "default", true),
     ("portable", "exact", true),
 ];
 
