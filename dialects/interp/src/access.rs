@@ -26,7 +26,7 @@ impl Access {
         }
         let tail = match self.space {
             Space::Global => environment.memory.tail(address),
-            Space::Shared => environment.shared[..environment.scratch_start].get_mut(address as usize..),
+            Space::Shared => environment.shared[..environment.launch.scratch_start].get_mut(address as usize..),
             Space::Scratch => environment.shared.get_mut(address as usize..),
             Space::Local => environment.local[thread as usize].get_mut(address as usize..),
         };
@@ -53,7 +53,7 @@ impl Access {
     }
 }
 
-fn updated(update: Update, ty: Type, old: u64, value: u64) -> u64 {
+pub(crate) fn updated(update: Update, ty: Type, old: u64, value: u64) -> u64 {
     let by = |primitive| Arithmetic::new(primitive, ty, ty, std::iter::empty()).evaluate([old, value, 0]);
     match update {
         Update::Add => by(Primitive::Add),

@@ -1,10 +1,12 @@
 //! Flattens a module into steps.
 
+mod checks;
+
 use crate::RunError;
-use crate::step::{Access, AccessKind, Action, Code, Leave, Slot, Slots, Step};
+use crate::step::{Access, AccessKind, Action, Check, Code, Leave, Slot, Slots, Step};
 use relane_ir::{Arithmetic, Function, Kernel, Module, Op, OpId, Primitive, RegionRef, Term, Traits, Type, Value};
 use relane_lang::{EvalError, Evaluator, Settings, Sink, Spec, Terms};
-use relane_specs::gpu::{self, Space, Update};
+use relane_specs::gpu::{self, Coherence, Scope, Space, Update};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
@@ -30,9 +32,19 @@ struct Compiler<'a> {
     kernel: &'a Kernel,
     /// How many `means` are being expanded, one within another.
     depth: u32,
+    /// Whether the code is for the simulated host.
+    checks: bool,
 }
 
 pub(crate) fn compile(spec: &Spec, settings: &Settings, module: &Module) -> Result<Code, RunError> {
+    flatten(spec, settings, module, false)
+}
+
+pub(crate) fn compile_with_checks(spec: &Spec, settings: &Settings, module: &Module) -> Result<Code, RunError> {
+    flatten(spec, settings, module, true)
+}
+
+fn flatten(spec: &Spec, settings: &Settings, module: &Module, checks: bool) -> Result<Code, RunError> {
     let registers = &spec.registry.registers;
     let initial = (0..).zip(registers.iter().map(|register| register.initial)).collect();
     let code = Code { slots: registers.len() as u32, initial, ..Code::default() };
@@ -53,6 +65,7 @@ pub(crate) fn compile(spec: &Spec, settings: &Settings, module: &Module) -> Resu
         next_mode: None,
         kernel: &module.kernel,
         depth: 0,
+        checks,
     };
     let compiled = compiler.function(&module.function);
     compiled.map_err(|error| RunError::Op { address: compiler.address, cause: error.render(spec) })?;
@@ -281,7 +294,20 @@ impl Compiler<'_> {
         let access = |kind| {
             let ty = operands.get(1).and_then(Term::ty).unwrap_or(ty);
             let (space, values) = (Space::ALL[fields[0] as usize], slots[1..].concat().into());
-            Action::Access(Box::new(Access { kind, space, ty, address: operand(0), values, results: results.clone() }))
+            let coherent = !matches!(kind, AccessKind::Load | AccessKind::Store)
+                || matches!(
+                    Coherence::ALL[fields[fields.len() - 1] as usize],
+                    Coherence::Workgroup | Coherence::Device
+                );
+            Action::Access(Box::new(Access {
+                kind,
+                space,
+                coherent,
+                ty,
+                address: operand(0),
+                values,
+                results: results.clone(),
+            }))
         };
         let action = match primitive {
             Primitive::Load => access(AccessKind::Load),
@@ -309,10 +335,17 @@ impl Compiler<'_> {
             Primitive::Barrier => Action::Leave(Leave::Barrier),
             Primitive::Exit => Action::Leave(Leave::Exit),
             Primitive::Trap => Action::Leave(Leave::Fault("the kernel trapped".to_owned())),
+            Primitive::Fence if self.checks => Action::Check(Check::Fence(Scope::ALL[fields[0] as usize])),
+            Primitive::WaveBarrier if self.checks => Action::Check(Check::WaveBarrier),
             // Accesses happen in order here.
             Primitive::Fence | Primitive::WaveBarrier => return Ok(results),
             Primitive::Unspecified => {
-                return Ok(smallvec![self.constant(0xdead_beef_dead_beef & ty.mask()); results.len()]);
+                let junk = smallvec![self.constant(0xdead_beef_dead_beef & ty.mask()); results.len()];
+                if !self.checks {
+                    return Ok(junk);
+                }
+                let always = self.constant(1);
+                return Ok(self.undefined_where(always, &junk, op, ty));
             }
             what => {
                 if what == Primitive::Scratch {
@@ -353,7 +386,11 @@ impl Sink for Compiler<'_> {
         }
         let (operands, predicate) = spec.registry[op].split_predicate(operands);
         self.depth += 1;
-        let result = Evaluator::new(spec, settings, self).under(predicate).expand(op, ty, attributes, operands);
+        let result = if self.checks {
+            self.expand_checked(op, ty, attributes, operands, predicate)
+        } else {
+            Evaluator::new(spec, settings, self).under(predicate).expand(op, ty, attributes, operands)
+        };
         self.depth -= 1;
         result
     }

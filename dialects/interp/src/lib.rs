@@ -1,18 +1,21 @@
 //! The interpreter. It runs a module at any stage, with a program counter for each lane.
 //!
 //! Every op is first expanded through its `means` until only primitives remain, so no rule and no pass has a part in
-//! the result.
+//! the result. [`simulate`] runs the same expansion on a host that objects to whatever a target leaves undefined.
 
 mod access;
 mod compile;
+mod host;
+mod launch;
 mod memory;
 mod step;
 mod wave;
 mod workgroup;
 
+pub use host::{Cause, Fault, Options, Origin, Outcome, SimulationError, Source, Spill, Touch, Use, simulate};
 pub use memory::Memory;
 
-use relane_ir::{Module, argument_block};
+use relane_ir::Module;
 use relane_lang::{Settings, Spec};
 
 pub struct Dispatch<'a> {
@@ -46,20 +49,6 @@ pub fn run_on(
     let kernel = &module.kernel;
     let shape = kernel.shape.filter(|_| (1..=wave::Lanes::BITS).contains(&kernel.wave_size)).ok_or(RunError::Shape)?;
     let code = compile::compile(spec, &host.with_kernel(spec, kernel), module)?;
-    let addresses = workgroup::Addresses {
-        data: memory.allocate(kernel.data.relocated(memory.next_address())),
-        arguments: memory.allocate(argument_block(
-            dispatch.arguments,
-            &kernel.implicit_arguments,
-            dispatch.grid,
-            shape,
-        )),
-    };
-    let mut workgroup = workgroup::Workgroup::new(&code, kernel, shape, dispatch, addresses, memory);
-    let [width, height, depth] = dispatch.grid;
-    let mut groups = (0..depth).flat_map(|z| (0..height).flat_map(move |y| (0..width).map(move |x| [x, y, z])));
-    let outcome = groups.try_for_each(|group| workgroup.run(group));
-    memory.free(addresses.data);
-    memory.free(addresses.arguments);
-    outcome
+    let launch = launch::Launch::begin(kernel, shape, dispatch, memory);
+    workgroup::Workgroup::new(&code, kernel, launch, memory).run_all()
 }

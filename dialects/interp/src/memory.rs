@@ -1,13 +1,15 @@
 //! Global memory.
 
+use relane_ir::Data;
+
 /// Buffers at their addresses. An access anywhere else is a fault.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Memory {
     /// In the order of their addresses.
     buffers: Vec<Buffer>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Buffer {
     address: u64,
     /// With any padding.
@@ -29,6 +31,11 @@ impl Memory {
         address
     }
 
+    /// As `allocate`, for a kernel's data, whose pointers depend on where it lies.
+    pub fn allocate_data(&mut self, data: &Data) -> u64 {
+        self.allocate(data.relocated(self.next_address()))
+    }
+
     /// Puts a buffer at a guest's address. Where buffers overlap, the one that starts later hides the other.
     pub fn place(&mut self, address: u64, bytes: Vec<u8>) {
         self.insert(Buffer { address, size: bytes.len(), bytes });
@@ -44,7 +51,7 @@ impl Memory {
         self.buffers.retain(|buffer| buffer.address != address);
     }
 
-    pub(crate) fn next_address(&self) -> u64 {
+    fn next_address(&self) -> u64 {
         let mut slot = 1;
         for Buffer { address, size, .. } in &self.buffers {
             if address >> SPACING_BITS <= slot {

@@ -1,7 +1,7 @@
 //! The flat form that the interpreter runs.
 
-use relane_ir::{Arithmetic, Primitive, Type};
-use relane_specs::gpu::{Space, Update};
+use relane_ir::{Arithmetic, OpId, Primitive, Type};
+use relane_specs::gpu::{Scope, Space, Update};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -68,6 +68,26 @@ pub(crate) enum Action {
     },
     Access(Box<Access>),
     Leave(Leave),
+    Check(Check),
+}
+
+/// A step that matters only to the simulated host.
+#[derive(Clone, Copy)]
+pub(crate) enum Check {
+    Forbid {
+        condition: Slot,
+        op: OpId,
+    },
+    /// Copies a value, but where `condition` holds the `bits` of the result are undefined.
+    Undefine {
+        condition: Slot,
+        value: Slot,
+        result: Slot,
+        bits: u64,
+        op: OpId,
+    },
+    WaveBarrier,
+    Fence(Scope),
 }
 
 /// A step after which its lanes do not simply run the next.
@@ -91,6 +111,8 @@ pub(crate) enum Leave {
 pub(crate) struct Access {
     pub kind: AccessKind,
     pub space: Space,
+    /// Other lanes see it without a barrier. So it is with every atomic.
+    pub coherent: bool,
     pub ty: Type,
     pub address: Slot,
     /// What is stored, or an atomic's operands.

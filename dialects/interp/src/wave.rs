@@ -196,11 +196,12 @@ impl<'a> Wave<'a> {
                     Primitive::FlatThreadId => first_thread + lane as u64,
                     Primitive::LaneId => lane as u64,
                     Primitive::WaveId => first_thread / registers.lanes as u64,
-                    _ => environment.query(what, attribute),
+                    _ => environment.launch.query(what, attribute),
                 })
             }
             Action::Argument { offset, result } => {
-                registers.compute(result, lanes, |registers, lane| environment.argument(registers.get(offset, lane)));
+                registers
+                    .compute(result, lanes, |registers, lane| environment.launch.argument(registers.get(offset, lane)));
             }
             Action::Ballot { condition, word, result } => {
                 let ballot = registers.where_true(condition, lanes).checked_shr(32 * word).unwrap_or(0) as u32;
@@ -222,6 +223,7 @@ impl<'a> Wave<'a> {
                         .map_err(|cause| (lane, cause))?;
                 }
             }
+            Action::Check(_) => unreachable!("only the simulated host asks for checks"),
             Action::Leave(_) => unreachable!("the caller handles it"),
         }
         Ok(())

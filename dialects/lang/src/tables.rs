@@ -34,6 +34,7 @@ pub struct Semantics {
     pub prints: Option<Body>,
     pub needs: Option<Body>,
     pub undefined: Option<Body>,
+    pub forbidden: Option<Body>,
     /// The rules rooted at this op, by kind and then in order, as indices into `Spec::rules`.
     pub rules: Vec<u16>,
     /// Whether `means` gives a constant for constant operands.

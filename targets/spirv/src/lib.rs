@@ -10,7 +10,7 @@ mod modes;
 mod reflection;
 mod variables;
 
-pub use reflection::{Reflection, Spill};
+pub use reflection::{HelperAddresses, Reflection, Spill};
 
 use interface::Interface;
 use relane_ir::{Module, Shape};
@@ -27,12 +27,17 @@ pub struct Translation {
 
 /// The whole way from machine code, or from any later stage, to a module.
 pub fn translate(context: &Context, mut module: Module) -> Result<Translation, PassError> {
+    lower_and_print(context, &mut module)
+}
+
+/// As [`translate`], but it leaves in `module` the ops that it printed.
+pub fn lower_and_print(context: &Context, module: &mut Module) -> Result<Translation, PassError> {
     let mut relaxed = Relaxations::NONE;
     if module.kernel.mapping.is_none() {
-        relaxed |= relane_passes::to_gpu(context, &mut module)?;
+        relaxed |= relane_passes::to_gpu(context, module)?;
     }
-    relaxed |= lower(context, &mut module)?;
-    let mut translation = body::print(context, &module)?;
+    relaxed |= lower(context, module)?;
+    let mut translation = body::print(context, module)?;
     translation.reflection.relaxations = relaxed.names(context.spec);
     Ok(translation)
 }

@@ -35,3 +35,27 @@ pub struct Spill {
     /// Without a launch, the launch's shared memory adds to this, and the sum is rounded up to 16.
     pub bytes_per_workgroup: u32,
 }
+
+/// Where the host has the buffers that a reflection asks for. The others' addresses are ignored.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct HelperAddresses {
+    pub arguments: u64,
+    pub data: u64,
+    pub spill: u64,
+}
+
+impl Reflection {
+    /// The push constants of a launch, or else what does not fit in them.
+    pub fn push_constants(&self, arguments: &[u8], helpers: HelperAddresses) -> Result<Vec<u8>, &'static str> {
+        let mut bytes = vec![0; self.push_constant_bytes.next_multiple_of(4) as usize];
+        let mut place = |what, offset: Option<u32>, value: &[u8]| {
+            let Some(start) = offset.map(|offset| offset as usize) else { return Ok(()) };
+            bytes.get_mut(start..start + value.len()).map(|room| room.copy_from_slice(value)).ok_or(what)
+        };
+        place("the arguments", (!self.arguments_in_buffer).then_some(0), arguments)?;
+        place("the arguments' address", self.arguments_in_buffer.then_some(0), &helpers.arguments.to_le_bytes())?;
+        place("the data's address", self.data_address_offset, &helpers.data.to_le_bytes())?;
+        place("the spill's address", self.spill.map(|spill| spill.address_offset), &helpers.spill.to_le_bytes())?;
+        Ok(bytes)
+    }
+}

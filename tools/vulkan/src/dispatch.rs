@@ -4,7 +4,7 @@ use crate::owned::Owned;
 use crate::{Buffer, Device, Error, Result, failed};
 use ash::vk;
 use relane_ir::{Data, LaunchShape, argument_block};
-use relane_spirv::Reflection;
+use relane_spirv::{HelperAddresses, Reflection};
 use std::ffi::CString;
 use std::time::Duration;
 
@@ -70,33 +70,24 @@ impl Device {
     /// The push constants, and the buffers that had to be made for them.
     fn push_constants(&self, dispatch: &Dispatch) -> Result<(Vec<u8>, Vec<Buffer<'_>>)> {
         let &Dispatch { reflection, data, grid, shape, arguments, .. } = dispatch;
-        let mut helpers = Vec::new();
+        let (mut helpers, mut addresses) = (Vec::new(), HelperAddresses::default());
+        let mut keep = |buffer| Buffer::address(helpers.push_mut(buffer));
         if reflection.arguments_in_buffer {
             let block = argument_block(arguments, &reflection.implicit_arguments, grid, shape);
-            helpers.push(("the arguments' address", 0, self.upload(&block)?));
+            addresses.arguments = keep(self.upload(&block)?);
         }
-        if let Some(offset) = reflection.data_address_offset {
+        if reflection.data_address_offset.is_some() {
             let buffer = self.reserve(data.bytes.len() as u64)?;
             buffer.write(&data.relocated(buffer.address()))?;
-            helpers.push(("the data's address", offset, buffer));
+            addresses.data = keep(buffer);
         }
         if let Some(spill) = reflection.spill {
             let added = if reflection.invocations.is_some() { 0 } else { shape.dynamic_shared_bytes };
             let each = (u64::from(spill.bytes_per_workgroup) + u64::from(added)).next_multiple_of(16);
             let size = grid.iter().fold(each, |size, &count| size.saturating_mul(count.into()));
-            helpers.push(("the spill's address", spill.address_offset, self.reserve(size)?));
+            addresses.spill = keep(self.reserve(size)?);
         }
-
-        let mut bytes = vec![0; reflection.push_constant_bytes.next_multiple_of(4) as usize];
-        let mut place = |what, offset: u32, value: &[u8]| {
-            let room = bytes.get_mut(offset as usize..offset as usize + value.len());
-            room.map(|room| room.copy_from_slice(value)).ok_or(Error::BadReflection(what))
-        };
-        if !reflection.arguments_in_buffer {
-            place("the arguments", 0, arguments)?;
-        }
-        helpers.iter().try_for_each(|(what, offset, buffer)| place(what, *offset, &buffer.address().to_le_bytes()))?;
-        Ok((bytes, helpers.into_iter().map(|(_, _, buffer)| buffer).collect()))
+        Ok((reflection.push_constants(arguments, addresses).map_err(Error::BadReflection)?, helpers))
     }
 
     fn pipeline(&self, dispatch: &Dispatch, layout: vk::PipelineLayout) -> Result<Owned<'_, vk::Pipeline>> {

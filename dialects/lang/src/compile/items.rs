@@ -136,6 +136,7 @@ impl<'s> Parser<'_, 's> {
                 "prints" => &mut semantics.prints,
                 "needs" => &mut semantics.needs,
                 "undefined" => &mut semantics.undefined,
+                "forbidden" => &mut semantics.forbidden,
                 "cost" => {
                     def.cost = self.integer()? as u32;
                     continue;

@@ -68,6 +68,16 @@ pub struct DeviceOptions {
 }
 
 #[derive(Args)]
+pub struct SimulationOptions {
+    /// On the simulated host, how many orders of the subgroups to try; the first gives the buffers
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u32).range(1..))]
+    pub orders: u32,
+    /// What chooses those orders
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+}
+
+#[derive(Args)]
 pub struct TranslateOptions {
     #[command(flatten)]
     pub input: InputOptions,
@@ -108,6 +118,8 @@ pub struct RunOptions {
     pub host: HostOptions,
     #[command(flatten)]
     pub device: DeviceOptions,
+    #[command(flatten)]
+    pub simulation: SimulationOptions,
     /// Launch N more times, for timing; the buffers written are those of the first launch
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub repeat: u32,
@@ -169,7 +181,7 @@ pub enum Stage {
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Backend {
-    /// The guest's reference semantics, on the CPU
+    /// The guest's reference semantics; with --profile, the translation on a simulated host
     Interp,
     /// Translated to SPIR-V
     Vulkan,

@@ -2,17 +2,17 @@
 
 use super::Report;
 use super::binding::Binding;
-use super::cli::{Backend, RunOptions, spelling};
+use super::cli::{Backend, RunOptions, SimulationOptions, spelling};
 use super::host::{self, Host};
 use super::input::Input;
 use crate::launch::{Buffer, Launch};
-use anyhow::{Context, Result, bail, ensure};
-use relane_interp::Memory;
-use relane_ir::Module;
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use relane_interp::{Dispatch, Memory};
+use relane_ir::{Kernel, Module, argument_block};
 use relane_lang::{Relaxations, Spec};
 use relane_specs::Profile;
+use relane_spirv::{HelperAddresses, Translation};
 use relane_vulkan::Device;
-use std::mem;
 use std::time::{Duration, Instant};
 
 /// A launch that fits its kernel. A back end leaves in `buffers` what the first launch made of them.
@@ -24,6 +24,15 @@ struct Job<'a> {
     allowed: Relaxations,
     repeat: u32,
     report: Report,
+}
+
+/// A kernel as it is translated for a host.
+struct Translated {
+    translation: Translation,
+    lowered: Module,
+    /// As the container states it.
+    kernel: Kernel,
+    binding: Option<Binding>,
 }
 
 pub fn execute(spec: &Spec, options: &RunOptions) -> Result<Report> {
@@ -41,9 +50,10 @@ pub fn execute(spec: &Spec, options: &RunOptions) -> Result<Report> {
         repeat: options.repeat,
         report: Report::default(),
     };
-    let time = match choose_device(options)? {
-        Some(device) => job.run_on_vulkan(&device, module),
-        None => job.interpret(&module),
+    let time = match (choose_device(options)?, &job.profile) {
+        (Some(device), _) => job.run_on_vulkan(&device, module),
+        (None, Some(profile)) => job.simulate(&Host::new(spec, profile, job.allowed)?, module, &options.simulation),
+        (None, None) => job.interpret(&module),
     };
     let time = time.with_context(|| input.place(&name))?;
 
@@ -80,48 +90,102 @@ fn choose_device(options: &RunOptions) -> Result<Option<Device>> {
 /// Each back end gives the time of one launch: the mean of the repeats, or else that of the first.
 impl Job<'_> {
     fn interpret(&mut self, module: &Module) -> Result<Duration> {
-        ensure!(self.profile.is_none(), "the simulated host (`--backend interp` with `--profile`) is not implemented");
         self.report.stat("backend", "interp");
+        let (memory, addresses) = self.fill_memory();
+        let arguments = self.launch.argument_bytes(&module.kernel, &addresses);
+        let (spec, dispatch) = (self.spec, Dispatch { grid: self.launch.grid, arguments: &arguments });
+        self.launch_in(memory, &addresses, |memory| Ok(relane_interp::run(spec, module, &dispatch, memory)?))
+    }
+
+    /// Supplies what the reflection asks for, as a Vulkan caller would.
+    fn simulate(&mut self, host: &Host, module: Module, options: &SimulationOptions) -> Result<Duration> {
+        let translated = self.translate(host, module)?;
+        self.report.stat("backend", "interp");
+        let (mut memory, addresses) = self.fill_memory();
+        let arguments = self.arguments(&translated, &addresses)?;
+        let (reflection, grid) = (&translated.translation.reflection, self.launch.grid);
+        let block = argument_block(&arguments, &reflection.implicit_arguments, grid, self.launch.shape);
+        let helpers = HelperAddresses {
+            arguments: memory.allocate(block),
+            data: memory.allocate_data(&translated.kernel.data),
+            spill: memory.allocate(Vec::new()),
+        };
+        let pushed = reflection.push_constants(&arguments, helpers);
+        let pushed = pushed.map_err(|what| anyhow!("the push constants have no room for {what}"))?;
+        let spill = reflection.spill.map(|spill| relane_interp::Spill {
+            address: helpers.spill,
+            bytes_per_workgroup: spill.bytes_per_workgroup,
+        });
+        let options =
+            relane_interp::Options { seed: options.seed, orders: options.orders, spill, ..Default::default() };
+        let (context, dispatch) = (host.context(), Dispatch { grid, arguments: &pushed });
+        self.launch_in(memory, &addresses, |memory| {
+            relane_interp::simulate(context.spec, context.host, &translated.lowered, &dispatch, memory, &options)?;
+            Ok(())
+        })
+    }
+
+    /// The interpreter's memory, and where it has each buffer.
+    fn fill_memory(&self) -> (Memory, Vec<u64>) {
         let mut memory = Memory::default();
-        let store = |buffer: &mut Buffer| {
-            let bytes = mem::take(&mut buffer.array.bytes);
-            let Some(address) = buffer.address else { return memory.allocate(bytes) };
+        let store = |buffer: &Buffer| {
+            let bytes = buffer.array.bytes.clone();
+            let Some(address) = buffer.address.filter(|_| self.profile.is_none()) else {
+                return memory.allocate(bytes);
+            };
             memory.place(address, bytes);
             address
         };
-        let addresses: Vec<_> = self.buffers.iter_mut().map(store).collect();
-        let arguments = self.launch.argument_bytes(&module.kernel, &addresses);
-        let dispatch = relane_interp::Dispatch { grid: self.launch.grid, arguments: &arguments };
+        let addresses = self.buffers.iter().map(store).collect();
+        (memory, addresses)
+    }
+
+    fn launch_in(
+        &mut self,
+        mut memory: Memory,
+        addresses: &[u64],
+        run: impl Fn(&mut Memory) -> Result<()>,
+    ) -> Result<Duration> {
         let launch = |memory: &mut Memory, times: u32| -> Result<Duration> {
             let start = Instant::now();
-            (0..times).try_for_each(|_| relane_interp::run(self.spec, module, &dispatch, memory))?;
+            (0..times).try_for_each(|_| run(memory))?;
             Ok(start.elapsed() / times)
         };
-
         let first = launch(&mut memory, 1)?;
-        for (buffer, &address) in self.buffers.iter_mut().zip(&addresses) {
+        for (buffer, &address) in self.buffers.iter_mut().zip(addresses) {
             buffer.array.bytes = memory.buffer(address).to_vec();
         }
         if self.repeat == 0 { Ok(first) } else { launch(&mut memory, self.repeat) }
     }
 
-    fn run_on_vulkan(&mut self, device: &Device, mut module: Module) -> Result<Duration> {
-        let host = Host::new(self.spec, &self.profile_for(device)?, self.allowed)?;
+    fn translate(&mut self, host: &Host, mut module: Module) -> Result<Translated> {
         let kernel = module.kernel.clone();
         let bind = |_| Binding::new(&host.context(), &mut module, self.launch, &self.buffers);
         let binding = self.launch.bare_state().map(bind).transpose()?;
-        let translation = relane_spirv::translate(&host.context(), module)?;
+        let translation = relane_spirv::lower_and_print(&host.context(), &mut module)?;
+        self.report.stat("relaxations", translation.reflection.relaxations.clone());
+        Ok(Translated { translation, lowered: module, kernel, binding })
+    }
+
+    /// `addresses` says where the host has each buffer.
+    fn arguments(&self, translated: &Translated, addresses: &[u64]) -> Result<Vec<u8>> {
+        match &translated.binding {
+            Some(binding) => binding.arguments(&self.buffers, addresses),
+            None => Ok(self.launch.argument_bytes(&translated.kernel, addresses)),
+        }
+    }
+
+    fn run_on_vulkan(&mut self, device: &Device, module: Module) -> Result<Duration> {
+        let host = Host::new(self.spec, &self.profile_for(device)?, self.allowed)?;
+        let translated = self.translate(&host, module)?;
         self.report.stat("backend", "vulkan");
         self.report.stat("device", device.name());
-        self.report.stat("relaxations", translation.reflection.relaxations.clone());
 
         let on_device: Vec<_> =
             self.buffers.iter().map(|buffer| device.upload(&buffer.array.bytes)).collect::<Result<_, _>>()?;
         let addresses: Vec<_> = on_device.iter().map(|buffer| buffer.address()).collect();
-        let arguments = match binding {
-            Some(binding) => binding.arguments(&self.buffers, &addresses)?,
-            None => self.launch.argument_bytes(&kernel, &addresses),
-        };
+        let arguments = self.arguments(&translated, &addresses)?;
+        let Translated { translation, kernel, .. } = &translated;
         let prepared = device.prepare(&relane_vulkan::Dispatch {
             words: &translation.words,
             reflection: &translation.reflection,
