@@ -56,9 +56,9 @@ lower from_int: from_int(x, t, signed) when width(x) >= 32 && width(t) >= 32 && 
     => if signed { from_signed(x, t) } else { from_unsigned(x, t) };
 
 op to_signed(x: float, const t: type) -> t prints "ConvertFToS" means to_int(x, t, true)
-    undefined !flt(fabs(x), power_of_two(x, width(t) - 1));
+    forbidden !flt(fabs(x), power_of_two(x, width(t) - 1));
 op to_unsigned(x: float, const t: type) -> t prints "ConvertFToU" means to_int(x, t, false)
-    undefined !(fle(zero(type_of(x)), x) && flt(x, power_of_two(x, width(t))));
+    forbidden !(fle(zero(type_of(x)), x) && flt(x, power_of_two(x, width(t))));
 
 lower to_int: to_int(x, t, signed) when width(x) >= 32 && width(t) >= 32 && sound(x) => {
     let (nought, limit) = (zero(type_of(x)), power_of_two(x, if signed { width(t) - 1 } else { width(t) }));

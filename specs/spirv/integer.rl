@@ -4,8 +4,8 @@ dialect spv;
 op iadd<T: int>(a: T, b: T) -> T commutative prints "IAdd" means a + b;
 op isub<T: int>(a: T, b: T) -> T prints "ISub" means a - b;
 op imul<T: int>(a: T, b: T) -> T commutative cost 2 prints "IMul" means a * b;
-op divide<T: int>(a: T, b: T) -> T cost 20 prints "UDiv" means a / b undefined b == 0;
-op modulo<T: int>(a: T, b: T) -> T cost 20 prints "UMod" means a % b undefined b == 0;
+op divide<T: int>(a: T, b: T) -> T cost 20 prints "UDiv" means a / b forbidden b == 0;
+op modulo<T: int>(a: T, b: T) -> T cost 20 prints "UMod" means a % b forbidden b == 0;
 
 lower add: a + b => iadd(a, b);
 lower sub: a - b => isub(a, b);
@@ -45,7 +45,8 @@ op field(x: u32, first: u32, size: u32) -> u32 prints "BitFieldUExtract"
 op signed_field(x: u32, first: u32, size: u32) -> u32 prints "BitFieldSExtract"
     means sar(x >> first << 32 - size, 32 - size) undefined u64(first) + u64(size) > 32;
 op with_field(x: u32, value: u32, first: u32, size: u32) -> u32 prints "BitFieldInsert"
-    means x ^ (x ^ value << first) & !(!u32(0) << size) << first undefined u64(first) + u64(size) > 32;
+    means x & !(!(!u32(0) << size) << first) | (value & !(!u32(0) << size)) << first
+    undefined u64(first) + u64(size) > 32;
 
 fn is_low_mask(mask) = mask & mask + 1 == 0;
 
