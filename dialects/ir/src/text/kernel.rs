@@ -40,7 +40,8 @@ pub fn print_kernel(registry: &Registry, kernel: &Kernel) -> Vec<String> {
     let implicit = implicit_arguments.iter().map(|ImplicitArgument { offset, quantity, parameter }| {
         format!("[{offset}, {}, {parameter}]", quoted(quantity.name()))
     });
-    let bytes: String = bytes.iter().map(|byte| format!("{byte:02x}")).collect();
+    let digits = bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]);
+    let bytes: String = digits.filter_map(|digit| char::from_digit(digit.into(), 16)).collect();
     let targets = indirect_targets.iter().map(|(from, targets)| format!("[{from:#x}, [{}]]", addresses(targets)));
     let properties = commas(properties.iter().map(|(name, term)| format!("{name} = {}", print_term(registry, term))));
     let shape = shape.map(|LaunchShape { block, dynamic_shared_bytes }| {
