@@ -61,7 +61,8 @@ format scalar_transfer(
 instruction s_load: scalar_transfer(scalar_opcode() & 7) encoding opcodes(SMEM, (0..5) ++ (8..13))
     syntax "load"
     means data.write_words(for (place, in_range) in at.places(words, 4) {
-        if in_range { load(place, .global, u32, if policy.is_coherent() { .device } else { .constant }) } else { u32(0) }
+        let coherence = if policy.is_coherent() { .device } else { .constant };
+        if in_range { load(place, .global, u32, coherence) } else { u32(0) }
     });
 
 /// Every lane stores, so that each can read the words back.

@@ -1,5 +1,5 @@
 // Atomics in global memory, by pointer and by descriptor. Each line's result is what the line before it left.
-//! runs threads=64
+//! runs threads=64 shared_bytes=0 local_bytes=0
 //! v[2:3] := memory + lane * 8; v4 := 5, -5
 flat_store_dword v[2:3], v4
 flat_atomic_add v6, v[2:3], v4 glc      //! v4 := 2; v6 == 5, -5
