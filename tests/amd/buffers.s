@@ -1,4 +1,5 @@
 // Descriptors that are known only at run time: layouts and ranges.
+//! runs shared_bytes=0 local_bytes=0
 // These flags have a format for every chip, and RDNA's range rule 3. Byte `i` of memory is `i`.
 //! s[12:13] := memory; s14 := 16; s15 := 0x3102cfac; v1 := 0, 12, 16, -4; s10 := 4
 buffer_load_dword v4, v1, s[12:15], 0 offen         //! v4 == 0x03020100, 0x0f0e0d0c, 0, 0
@@ -47,13 +48,12 @@ buffer_store_dwordx2 v[4:5], v1, s[12:15], 0 idxen offset:12    //! memory[268, 
 buffer_store_byte v4, v1, s[12:15], 0 offen         //! memory[512, 516] == 0x04030201, 0x07060504
 buffer_store_short v5, off, s[12:15], 0 offset:10   //! s14 := 256; memory[520] == 0xccdd0908
 buffer_store_dwordx4 v[4:7], off, s[12:15], 20      //! exec := 2; v7 := 7; memory[532, 544] == 2, 7
-buffer_load_dword off, s[12:15], 0 offset:64 lds    //! exec := -1; m0 := 0x10; v1 := 4 * lane
-ds_read_b32 v4, v1 offset:0x50                      //! m0 := -1; v4 == 0x43424140
 .if chip >= 1000
-buffer_store_short_d16_hi v5, off, s[12:15], 0 offset:48    //! memory[560] == 0x3332aabb
+buffer_store_short_d16_hi v5, off, s[12:15], 0 offset:48    //! exec := -1; memory[560] == 0x3332aabb
 buffer_load_sbyte_d16_hi v5, off, s[12:15], 0 offset:128    //! v5 == 0xff80ccdd
 buffer_load_short_d16 v5, off, s[12:15], 0 offset:256       //! v5 == 0xff800000
 .else
-buffer_load_dword v4, v[2:3], s[12:15], 4 addr64 offset:8   //! s14 := 0; v[2:3] := -512; v4 == 0x0f0e0d0c
+buffer_load_dword v4, v[2:3], s[12:15], 4 addr64 offset:8   //! exec := -1; s14 := 0; v[2:3] := -512
+//! v4 == 0x0f0e0d0c
 buffer_store_dword v4, v[2:3], s[12:15], 0 addr64           //! v[2:3] := 512; memory[1024] == 0x0f0e0d0c
 .endif

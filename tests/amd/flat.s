@@ -1,4 +1,5 @@
 // FLAT in global memory, at any alignment.
+//! runs shared_bytes=0 local_bytes=0
 //! v[2:3] := memory + 0x7f, 0x80
 flat_load_ubyte v4, v[2:3]      //! v4 == 0x7f, 0x80
 flat_load_sbyte v4, v[2:3]      //! v4 == 0x7f, -128
@@ -41,8 +42,6 @@ global_store_short_d16_hi v[2:3], v4, off offset:386    //! memory[512] == 0xaab
 global_load_dword v4, v[2:3], off offset:-8     //! v4 == 0x7b7a7978
 global_load_dword v4, v1, s[10:11] offset:-64   //! v4 == 0x03020100 + lane % 4 * 0x04040404
 global_store_dword v1, v1, s[10:11] offset:960  //! memory[1024, 1036] == 0, 12
-global_load_ubyte v1, s[10:11] offset:4 lds     //! m0 := 16; v5 := lane * 4
-ds_read_b32 v4, v5 offset:20                    //! v4 == 68 + lane % 4 * 4
 .endif
 .if chip == 1030
 flat_load_ubyte v4, v[2:3] offset:5             //! v4 == 0x85

@@ -1,5 +1,8 @@
 // Atomics in LDS. Each line's result is what the line before it left.
-//! m0 := -1; v1 := lane * 16; v4 := 5, -5
+// Mesa 22 takes minutes to compile this for a folded wave of 64 on RDNA.
+//! runs gfx700 gfx1013 gfx1030
+v_lshlrev_b32 v1, 4, v0
+//! m0 := -1; v4 := 5, -5
 ds_write_b32 v1, v4
 ds_add_rtn_u32 v6, v1, v4               //! v4 := 2; v6 == 5, -5
 ds_sub_rtn_u32 v6, v1, v4               //! v4 := 1; v6 == 7, -3
@@ -47,7 +50,8 @@ ds_read_b64 v[8:9], v2                  //! v8 == 7; v9 == 10
 .endif
 
 // All lanes on one word.
-ds_write_b32 v1, v1 offset:8            //! v1 := 0
+v_mov_b32 v1, 0
+ds_write_b32 v1, v1 offset:8
 ds_add_u32 v1, v4 offset:8              //! v4 := 2
 ds_append v6 offset:8                   //! exec := 0xe; v6 := 0; v6 == (0xe >> lane & 1) * 2 * wave
 ds_consume v6 offset:8                  //! exec := -1; v6 == 2 * wave + 3
