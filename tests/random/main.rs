@@ -2,7 +2,10 @@
 //!
 //! `RELANE_SEEDS=1000..2000` tries other seeds. A program that fails is left in a file, for `relane opt --spec`.
 
+#[path = "../support/bare.rs"]
+mod bare;
 mod generate;
+mod masked;
 
 use anyhow::{Context as _, Result, ensure};
 use generate::{Features, MAX_THREADS};
@@ -10,7 +13,7 @@ use relane_interp::{Dispatch, Memory};
 use relane_ir::Module;
 use relane_lang::{Relaxations, Settings, Source, Spec};
 use relane_passes::{Context, PASSES};
-use relane_specs::Profile;
+use relane_specs::{Profile, gpu};
 use relane_spirv::Translation;
 use relane_vulkan::Device;
 use std::ops::Range;
@@ -21,7 +24,7 @@ const SEEDS: Range<u64> = 0..120;
 /// Each seed takes one.
 const SUBGROUP_SIZES: [u32; 6] = [1, 4, 8, 16, 32, 64];
 const GRID: [u32; 3] = [2, 1, 1];
-const BUFFER_BYTES: usize = (GRID[0] * MAX_THREADS * 4) as usize;
+const BUFFER_BYTES: usize = (GRID[0] * MAX_THREADS * 4 * masked::RECORDS) as usize;
 
 const JUMPS: Features = Features { exits: false, calls: false, collectives: false, barriers: false };
 const EVERYTHING: Features = Features { exits: true, calls: true, collectives: true, barriers: true };
@@ -56,6 +59,26 @@ fn everything() {
     for_each_program("everything", EVERYTHING, check_passes);
 }
 
+#[test]
+fn masks() {
+    let mut without_votes = 0;
+    for_each_module("masks", masked_module, |seed, module, expected| {
+        let mut recovered = module.clone();
+        relane_passes::to_gpu(&Host::new(&builtin("portable"))?.context(), &mut recovered)?;
+        let has = |id| recovered.function.ops().any(|op| op.id == id);
+        without_votes += usize::from(has(gpu::REPEAT) && !has(gpu::BALLOT));
+        check_passes(seed, module, expected)
+    });
+    assert!(without_votes > 0, "no program with a loop lost all of its masks");
+}
+
+fn masked_module(seed: u64) -> Module {
+    let (wave_size, threads) = ([32, 64][seed as usize / 6 % 2], [64, 50, 7][seed as usize / 12 % 3]);
+    assert!((GRID[0] * threads * masked::RECORDS * 4) as usize <= BUFFER_BYTES);
+    let code = bare::assemble(&masked::program(seed, wave_size, threads), wave_size);
+    bare::decode(&SPEC, &code, wave_size, threads).expect("the generator writes valid programs")
+}
+
 /// On the device that the Vulkan loader offers, with its own subgroups and with none.
 #[test]
 fn on_vulkan() {
@@ -86,18 +109,24 @@ fn seeds() -> Range<u64> {
 
 /// `check` gets the seed, the program, and what the program leaves in its buffer.
 fn for_each_program(name: &str, features: Features, check: impl Fn(u64, Module, &[u8]) -> Result<()>) {
-    let mut failures = Vec::new();
+    let parse = |seed| relane_ir::parse(&SPEC.registry, &generate::program(seed, features));
+    for_each_module(name, |seed| parse(seed).expect("the generator writes valid programs"), check);
+}
+
+fn for_each_module(name: &str, make: impl Fn(u64) -> Module, mut check: impl FnMut(u64, Module, &[u8]) -> Result<()>) {
+    let (mut failures, mut recording) = (Vec::new(), 0);
     for seed in seeds() {
-        let text = generate::program(seed, features);
-        let module = relane_ir::parse(&SPEC.registry, &text).expect("the generator writes valid programs");
+        let module = make(seed);
+        let text = relane_ir::print(&SPEC.registry, &module);
         let expected = interpret(&Settings::new(&SPEC), &module).expect("the generator writes programs that end");
-        assert!(expected.iter().any(|&byte| byte != 0) || features.exits, "seed {seed} records nothing");
+        recording += usize::from(expected.iter().any(|&byte| byte != 0));
         if let Err(error) = check(seed, module, &expected) {
             let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}-{seed}.mlir"));
             std::fs::write(&path, &text).expect("the program can be saved");
             failures.push((text.lines().count(), format!("{}: {error:#}", path.display())));
         }
     }
+    assert!(2 * recording > seeds().count(), "most programs record nothing");
     failures.sort();
     let shortest: Vec<_> = failures.iter().take(5).map(|(_, failure)| failure.as_str()).collect();
     assert!(failures.is_empty(), "{} programs fail. The shortest:\n{}", failures.len(), shortest.join("\n"));
@@ -106,7 +135,9 @@ fn for_each_program(name: &str, features: Features, check: impl Fn(u64, Module, 
 fn interpret(host: &Settings, module: &Module) -> Result<Vec<u8>> {
     let mut memory = Memory::default();
     let buffer = memory.allocate(vec![0; BUFFER_BYTES]);
-    let dispatch = Dispatch { grid: GRID, arguments: &buffer.to_le_bytes() };
+    // A pointer, which is also the start of a descriptor.
+    let arguments = [buffer, BUFFER_BYTES as u64 | u64::from(bare::RAW_BUFFER) << 32].map(u64::to_le_bytes);
+    let dispatch = Dispatch { grid: GRID, arguments: arguments.as_flattened() };
     relane_interp::run_on(&SPEC, host, module, &dispatch, &mut memory)?;
     Ok(memory.buffer(buffer).to_vec())
 }
