@@ -22,7 +22,7 @@ fn start() {
     EXEC[0] = is_full || flat_thread_id() < block_size(0) * block_size(1) * block_size(2);
     if kernel.user_registers < 0 { start_bare() } else { start_described() }
     // No wave is empty. Saying so lets the lanes without a thread leave, if they would do nothing.
-    if !is_full && !any_lane(active()) { exit(); }
+    if !is_full && !any_lane(active(), true) { exit(); }
 }
 
 fn start_bare() {

@@ -30,6 +30,10 @@ pub(super) struct Analysis<'a> {
     pub origins: Origins,
     pub uses: Vec<u32>,
     pub found: Findings,
+    /// The branches after which a lane does nothing more.
+    last_branches: FxHashSet<OpRef>,
+    /// Whether the lanes that are asked about would end at once, so that no barrier waits for them.
+    pub lanes_end: bool,
     visible: FxHashMap<Formula, Value>,
     /// The keys of `visible`, in the order that they came.
     shown: Vec<Formula>,
@@ -45,7 +49,20 @@ pub(super) fn analyse(registry: &Registry, function: &Function) -> Findings {
     let (equals, own_ways, visible, shown, changing, nearly_own) = Default::default();
     let found = Findings { logic: Logic::new(), formulas: vec![None; function.value_count()], equals, own_ways };
     let origins = Origins::of(function);
-    let mut analysis = Analysis { registry, function, origins, uses, found, visible, shown, changing, nearly_own };
+    let mut analysis = Analysis {
+        registry,
+        function,
+        origins,
+        uses,
+        found,
+        last_branches: FxHashSet::default(),
+        lanes_end: false,
+        visible,
+        shown,
+        changing,
+        nearly_own,
+    };
+    analysis.note_last_branches(function.body);
     analysis.region(function.body);
     analysis.found
 }
@@ -61,6 +78,15 @@ impl Findings {
 }
 
 impl Analysis<'_> {
+    fn note_last_branches(&mut self, region: RegionRef) {
+        let function = self.function;
+        let last = function[region].ops.iter().rfind(|&&op| !self.is_trivial(op));
+        if let Some(&branch) = last.filter(|&&op| function[op].id == gpu::BRANCH) {
+            self.last_branches.insert(branch);
+            function[branch].regions.iter().for_each(|&side| self.note_last_branches(side));
+        }
+    }
+
     fn define(&mut self, value: Value, formula: Formula) {
         let formula = self.found.logic.if_small(formula).unwrap_or_else(|| self.found.logic.atom(false));
         self.found.formulas[value.index()] = Some(formula);
@@ -125,7 +151,10 @@ impl Analysis<'_> {
         self.found.own_ways.remove(&id);
 
         let mut condition = self.found.formula(op.operands[0]);
-        if let Some((mask, busy, followers)) = self.voted_side(op) {
+        self.lanes_end = self.last_branches.contains(&id);
+        let voted = self.voted_side(op);
+        self.lanes_end = false;
+        if let Some((mask, busy, followers)) = voted {
             if (0..op.results.len()).all(|position| self.sides_agree(op, position, followers)) {
                 self.found.own_ways.insert(id, OwnWay::Branch { mask, busy });
                 condition = self.found.logic.alone(condition);

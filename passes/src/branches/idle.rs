@@ -26,6 +26,7 @@ impl Analysis<'_> {
                 gpu::REPEAT => self.skips_loop(id, lanes) || self.is_idle(op.regions[0], lanes),
                 gpu::BALLOT | gpu::ANY_LANE => self.found.decided(op.operands[0], lanes) == Some(false),
                 gpu::FENCE => true,
+                gpu::BARRIER => self.lanes_end,
                 _ if def.traits.has(Traits::CONVERGENT) => false,
                 _ if def.traits.has(Traits::WRITES) => {
                     let predicate = def.split_predicate(&op.operands).1;
