@@ -24,8 +24,7 @@ pub(crate) fn run(context: &Context, module: &mut Module) -> Outcome {
     require_ssa(context, module, "map-lanes")?;
     let (spec, wave) = (context.spec, module.kernel.wave_size);
     let offers = |name| context.host.flag(spec, name);
-    let usable = offers("host.subgroup_ballot") && offers("host.subgroup_shuffle");
-    let width = if usable { context.host.number(spec, "host.subgroup_size") } else { 1 };
+    let width = if offers("host.subgroup_ballot") { context.host.number(spec, "host.subgroup_size") } else { 1 };
     if [wave, width].iter().any(|lanes| !lanes.is_power_of_two() || *lanes > MAX_LANES) {
         return Err(PassError::Limit(format!("a wave of {wave} lanes cannot be mapped to a subgroup of {width}")));
     }
