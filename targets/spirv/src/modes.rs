@@ -31,6 +31,7 @@ pub(crate) fn finish(
         declarations.require(Capability::Shader, Some("SPV_KHR_maximal_reconvergence"));
         modes.push(vec![ExecutionMode::MaximallyReconvergesKHR as Word]);
     }
+    reflection.subgroup_size.take_if(|_| declarations.offers("host.subgroup_size_varies"));
 
     let plain = |op, operands| dr::Instruction::new(op, None, None, operands);
     let text = |text: &str| Operand::LiteralString(text.replace('\0', ""));
