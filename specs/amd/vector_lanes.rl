@@ -41,7 +41,7 @@ instruction v_readlane_b32: one_lane(
 )
     encoding if rdna() { VOP3 + 0x360 } else { VOP2 + 0x01 }
     syntax "{d}, {a}, {lane}"
-    means d.write(shuffle(a.read(), named_lane(lane)));
+    means d.write(read_lane(a.read(), named_lane(lane)));
 
 instruction v_writelane_b32: one_lane(
     d = vgpr(destination_index(form), u32), a = uniform_source(form, 0), lane = uniform_source(form, 1),

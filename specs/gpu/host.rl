@@ -3,9 +3,30 @@ dialect gpu;
 
 /// The lanes in a subgroup; 1 for a host without subgroups.
 setting host.subgroup_size = 1;
+/// `subgroup_size` is only the least width: the driver may choose any larger one, and cannot be asked.
+setting host.subgroup_size_varies = false;
+/// Ballots, and broadcasts from a constant lane or the first. Without them, subgroups are not used.
 setting host.subgroup_ballot = false;
+/// Instructions on a ballot's bits: its inverse, the lane masks, counts and finds.
+setting host.subgroup_lane_sets = false;
+/// A broadcast from a lane that is the same everywhere, but not constant.
+setting host.subgroup_dynamic_broadcast = false;
+setting host.subgroup_vote = false;
+/// Shuffles by index and by exclusive or.
 setting host.subgroup_shuffle = false;
+/// Shuffles up and down.
+setting host.subgroup_shuffle_relative = false;
+/// Rotations of the subgroup, and of its clusters.
+setting host.subgroup_rotate = false;
+setting host.subgroup_quad = false;
+/// Reductions and scans of the subgroup.
 setting host.subgroup_arithmetic = false;
+/// Reductions of its clusters.
+setting host.subgroup_clustered = false;
+/// Subgroup instructions take 64-bit integers.
+setting host.subgroup_extended_types = false;
+/// An instruction finds the lanes that hold equal values.
+setting host.subgroup_partition = false;
 /// Lanes that part are promised to meet again at the end of the construct.
 setting host.maximal_reconvergence = false;
 /// A subgroup has one program counter, so its lanes never need to wait for each other.

@@ -6,8 +6,8 @@ op with_lane(old: u32, value: u32, lane: u32) -> u32 varying early means select(
 
 /// `value` in the first lane where `condition` holds, or in lane 0 if there is none.
 op first_where(value: u32, condition: bool) -> u32 convergent early means {
-    let lanes = lanes_where(condition);
-    shuffle(value, select(lanes == 0, u32(0), lowest_lane(lanes)))
+    let first = first_in(mask_words(condition));
+    read_lane(value, smax(first, 0) & kernel.wave_size - 1)
 };
 
 simplify shuffle_constant: shuffle(const value, _) => value;
@@ -16,6 +16,7 @@ simplify first_of_all: first_where(value, const _condition) => shuffle(value, 0)
 
 // Compilers spill scalars to the lanes of one register. Passing two at a step keeps 64 within the depth of rules.
 simplify written_lane: shuffle(with_lane(_, value, lane), lane) => value;
+simplify written_then_read: read_lane(with_lane(_, value, lane), lane) => value;
 simplify past_two_lanes: shuffle(with_lane(with_lane(old, _, const a), _, const b), const lane)
     when a != lane && b != lane => shuffle(old, lane);
 simplify past_one_lane: shuffle(with_lane(old, _, const a), const lane) when a != lane => shuffle(old, lane);

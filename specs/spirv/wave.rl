@@ -1,26 +1,76 @@
-// Subgroup operations.
+// Ballots, and the instructions on their bits.
 dialect spv;
+
+/// Lane mapping has made the kernel's wave the host's subgroup, but a subgroup of varying width holds several.
+fn offered(capability) = capability && exact_width();
+
+fn ballot_type() = vector(u32, 4);
+fn as_ballot(set) = if type_of(set) == ballot_type() { set } else { set_of(to_words(set), ballot_type()) };
+fn whole_ballot(condition) = group_ballot(condition, ballot_type());
+fn is_uniform_value(value) = every_lane(same_value(value, from_lane(value, first_running())));
+fn group_operation(extent) = match extent { .whole => 0, .inclusive => 1, .exclusive => 2 };
 
 op group_ballot(condition: bool, const t: type) -> t convergent cost 2
     prints ("GroupNonUniformBallot", scope_id(.wave), condition)
     needs "GroupNonUniformBallot"
-    means pack(for word in 0..4 { if 32 * word < kernel.wave_size { ballot(condition, word) } else { u32(0) } });
+    means wave_ballot(condition, t);
 
-op group_shuffle(value: u32, lane: u32) -> u32 convergent cost 2
-    prints ("GroupNonUniformShuffle", scope_id(.wave), value, lane)
-    needs "GroupNonUniformShuffle"
-    means shuffle(value, lane);
+lower ballot: ballot(condition, word) when exact_width() => whole_ballot(condition)[word];
 
-const REDUCE = 0;
+op group_mask(const relation: LaneRelation, const t: type) -> t convergent varying cost 4
+    prints ("Load", ("@input", match relation {
+        .equal => 4416, .from => 4417, .above => 4418, .up_to => 4419, .below => 4420,
+    }, t))
+    needs "GroupNonUniformBallot"
+    means lane_mask(relation, t);
 
-op group_reduce(value: u32, const reduction: Reduction) -> u32 convergent cost 4
-    prints ("GroupNonUniform" ++ match reduction {
-        .add => "IAdd", .and => "BitwiseAnd", .or => "BitwiseOr", .xor => "BitwiseXor",
-        .umin => "UMin", .umax => "UMax", .smin => "SMin", .smax => "SMax",
-    }, scope_id(.wave), REDUCE, value)
-    needs "GroupNonUniformArithmetic"
-    means subgroup_reduce(value, reduction);
+op group_inverse_ballot(set: vector) -> bool convergent varying
+    prints ("GroupNonUniformInverseBallot", scope_id(.wave), set)
+    needs "GroupNonUniformBallot"
+    means inverse_ballot(set)
+    undefined !is_uniform_value(set);
 
-lower ballot: ballot(condition, word) => group_ballot(condition, vector(u32, 4))[word];
-lower shuffle: shuffle(value, lane) => group_shuffle(value, lane);
-lower subgroup_reduce: subgroup_reduce(value, reduction) => group_reduce(value, reduction);
+op group_has_lane(set: vector, lane: u32) -> bool convergent cost 2
+    prints ("GroupNonUniformBallotBitExtract", scope_id(.wave), set, lane)
+    needs "GroupNonUniformBallot"
+    means has_lane(set, lane)
+    undefined lane >= kernel.wave_size;
+
+op group_count(set: vector, const extent: Extent) -> u32 convergent varying cost 2
+    prints ("GroupNonUniformBallotBitCount", scope_id(.wave), group_operation(extent), set)
+    needs "GroupNonUniformBallot"
+    means count_lanes(set, extent);
+
+op group_find(set: vector, const highest: bool) -> u32 convergent cost 2
+    prints ("GroupNonUniformBallotFind" ++ if highest { "MSB" } else { "LSB" }, scope_id(.wave), set)
+    needs "GroupNonUniformBallot"
+    means if highest { last_lane(set) } else { first_lane(set) }
+    undefined no_lanes(words_of(set));
+
+/// All ones for zero.
+op lowest_bit(x: u32) -> u32 prints "GLSL.FindILsb" means lowest_one(x);
+
+fn has_lane_sets() = offered(host.subgroup_lane_sets);
+fn found_or_none(set, highest) = select(no_lanes(words_of(set)), !u32(0), group_find(as_ballot(set), highest));
+
+lower lowest_one: lowest_one(x) => lowest_bit(x);
+lower native_mask: lane_mask(relation, t) when has_lane_sets()
+    => set_of(group_mask(relation, ballot_type())[0..count(wave_words())], t);
+lower native_inverse_ballot: inverse_ballot(set) when has_lane_sets() => group_inverse_ballot(as_ballot(set));
+lower native_has_lane: has_lane(set, lane) when has_lane_sets() => group_has_lane(as_ballot(set), lane);
+lower native_count: count_lanes(set, extent) when has_lane_sets() => group_count(as_ballot(set), extent);
+lower native_first: first_lane(set) when has_lane_sets() => found_or_none(set, false);
+lower native_last: last_lane(set) when has_lane_sets() => found_or_none(set, true);
+
+// A lane's rank among those that voted, as SASS counts it, and as AMD does in waves of 32 and of 64.
+
+fn has_narrow_lane_sets() = has_lane_sets() && kernel.wave_size <= 32;
+fn rank(condition) = group_count(whole_ballot(condition), .exclusive);
+
+lower rank_by_borrow: count_ones(ballot(condition) & (1 << lane_id()) + -1) when has_narrow_lane_sets()
+    => rank(condition);
+lower rank_by_complement: count_ones(ballot(condition) & !(-1 << lane_id())) when has_narrow_lane_sets()
+    => rank(condition);
+lower rank_in_two_words: count_ones(ballot(condition, 0) & !(-1 << umin(lane_id(), 32)))
+        + count_ones(ballot(condition, 1) & !(-1 << umax(lane_id(), 32) + -32))
+    when has_lane_sets() && kernel.wave_size == 64 => rank(condition);

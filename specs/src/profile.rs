@@ -109,6 +109,12 @@ impl Profile {
             self.host.insert(item.key.to_owned(), value);
         }
         let lanes = self.subgroup_size();
+        // Subgroups are not used without ballots, so the instruction would be silently ignored.
+        let is_instruction = |item: &&Item| item.key.starts_with("subgroup_") && self.has(item.key);
+        if let Some(item) = host.items.iter().find(is_instruction).filter(|_| !self.has("subgroup_ballot")) {
+            let key = item.key;
+            return Err(item.error(format!("`{key}` needs subgroups; did you mean to set `subgroup_ballot = true`?")));
+        }
         if let Some(invocations) = host.get("workgroup_invocations") {
             invocations.integer(lanes..=u32::MAX).map_err(|_| invocations.must_be(format!("at least {lanes}")))?;
         }
@@ -196,9 +202,9 @@ impl Profile {
     pub fn excess_over(&self, device: &Self) -> Vec<String> {
         let scalars = self.host.iter().filter_map(|(key, wanted)| {
             let offered = device.host.get(key)?;
-            // Code for one width runs at no other, unless it has no use for subgroups.
-            let met =
-                if key == SUBGROUP_SIZE { wanted == offered || self.subgroup_size() == 1 } else { wanted <= offered };
+            // Code for one width runs at no other, unless it was made to, or has no use for subgroups.
+            let is_exact = key == SUBGROUP_SIZE && self.subgroup_size() > 1 && !self.has("subgroup_size_varies");
+            let met = if is_exact { wanted == offered } else { wanted <= offered };
             (!met).then(|| format!("{key} = {wanted} (the device has {offered})"))
         });
         let multiplies = self.matrix_multiplies.iter().filter(|multiply| !device.matrix_multiplies.contains(multiply));

@@ -51,6 +51,11 @@ fn mistakes_are_reported_with_their_line() {
     assert!(with_host(&layout("[[1, 0]]")).is_ok());
     let cases = [
         ("flaot64 = true", "line 4: unknown setting `flaot64`; did you mean `float64`?"),
+        ("\nsubgroup_votes = true", "line 5: unknown setting `subgroup_votes`; did you mean `subgroup_vote`?"),
+        (
+            "subgroup_shuffle = true",
+            "line 4: `subgroup_shuffle` needs subgroups; did you mean to set `subgroup_ballot = true`?",
+        ),
         ("int8 = 1", "line 4: `int8` must be true or false, not 1"),
         ("shared_bytes = -1", "line 4: `shared_bytes` must be an integer from 0 to 4294967295, not -1"),
         (
@@ -86,6 +91,12 @@ fn a_profile_may_ask_for_less_than_a_device_has() {
         "subgroup_size = 16 (the device has 32)",
     ];
     assert_eq!(greedy.excess_over(&nvidia), expected);
+
+    let varying = |size| {
+        with_host(&format!("subgroup_size = {size}\nsubgroup_ballot = true\nsubgroup_size_varies = true")).unwrap()
+    };
+    assert_eq!(varying(8).excess_over(&nvidia), [""; 0]);
+    assert_eq!(varying(64).excess_over(&nvidia), ["subgroup_size = 64 (the device has 32)"]);
 
     let mut mirrored = nvidia.clone();
     mirrored.matrix_layouts[0].elements.reverse();

@@ -1,6 +1,6 @@
 //! The optional features that a translated module may use. All that a device supports are enabled.
 
-use ash::{ext, khr, vk};
+use ash::{ext, khr, nv, vk};
 use std::ffi::CStr;
 use std::ptr;
 
@@ -16,7 +16,7 @@ macro_rules! features {
         }
 
         impl Features {
-            pub const EXTENSIONS: &[&CStr] = &[$($extension),*];
+            pub const EXTENSIONS: &[&CStr] = &[$($extension,)* nv::shader_subgroup_partitioned::NAME];
 
             /// Links the structures that a device with these extensions knows, to be filled or enabled.
             pub fn chain(&mut self, extensions: &[&CStr]) -> vk::PhysicalDeviceFeatures2<'_> {
@@ -43,6 +43,7 @@ features! {
     matrix: PhysicalDeviceCooperativeMatrixFeaturesKHR in khr::cooperative_matrix::NAME,
     reconvergence: PhysicalDeviceShaderMaximalReconvergenceFeaturesKHR in khr::shader_maximal_reconvergence::NAME,
     aliasing: PhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR in khr::workgroup_memory_explicit_layout::NAME,
+    rotate: PhysicalDeviceShaderSubgroupRotateFeaturesKHR in khr::shader_subgroup_rotate::NAME,
     size_control: PhysicalDeviceSubgroupSizeControlFeatures in ext::subgroup_size_control::NAME,
 }
 

@@ -1,6 +1,7 @@
-//! How many lanes a subgroup really has.
+//! How many lanes a subgroup really has, and its instructions.
 
 use super::shader::Shader;
+use crate::instance::Adapter;
 use crate::{Device, Result};
 use ash::vk::{self, SubgroupFeatureFlags as Operations};
 use relane_ir::Type;
@@ -27,15 +28,31 @@ pub fn measure(device: &Device, wanted: Option<&Profile>, profile: &mut Profile)
     }
     profile.set("subgroup_size", if usable { stated } else { 1 });
     profile.set("workgroup_invocations", device.most_invocations(usable.then_some(stated)));
-    let operations = [
-        ("subgroup_ballot", Operations::BALLOT | Operations::VOTE),
-        ("subgroup_shuffle", Operations::SHUFFLE),
-        ("subgroup_arithmetic", Operations::ARITHMETIC),
-    ];
-    for (key, needed) in operations {
-        profile.set(key, usable && adapter.subgroups.supported_operations.contains(needed));
+    let has_ballots = adapter.subgroups.supported_operations.contains(Operations::BASIC | Operations::BALLOT);
+    for (key, is_offered) in instructions(adapter) {
+        profile.set(key, usable && has_ballots && is_offered);
     }
     Ok(())
+}
+
+/// The instructions that the device states it has.
+fn instructions(adapter: &Adapter) -> [(&'static str, bool); 12] {
+    let has = |operations| adapter.subgroups.supported_operations.contains(operations);
+    let (vulkan12, rotate) = (&adapter.features.vulkan12, &adapter.features.rotate);
+    [
+        ("subgroup_ballot", has(Operations::BALLOT)),
+        ("subgroup_lane_sets", has(Operations::BALLOT)),
+        ("subgroup_dynamic_broadcast", vulkan12.subgroup_broadcast_dynamic_id == vk::TRUE),
+        ("subgroup_vote", has(Operations::VOTE)),
+        ("subgroup_shuffle", has(Operations::SHUFFLE)),
+        ("subgroup_shuffle_relative", has(Operations::SHUFFLE_RELATIVE)),
+        ("subgroup_rotate", [rotate.shader_subgroup_rotate, rotate.shader_subgroup_rotate_clustered] == [vk::TRUE; 2]),
+        ("subgroup_quad", has(Operations::QUAD)),
+        ("subgroup_arithmetic", has(Operations::ARITHMETIC)),
+        ("subgroup_clustered", has(Operations::CLUSTERED)),
+        ("subgroup_extended_types", vulkan12.shader_subgroup_extended_types == vk::TRUE),
+        ("subgroup_partition", adapter.extensions.contains(&ash::nv::shader_subgroup_partitioned::NAME)),
+    ]
 }
 
 /// Whether a workgroup divides into full subgroups of `size` lanes: each lane's index then occurs equally often.

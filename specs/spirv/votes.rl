@@ -1,0 +1,78 @@
+// Votes, elections, matches and scans.
+dialect spv;
+
+op group_any(condition: bool) -> bool convergent cost 1
+    prints ("GroupNonUniformAny", scope_id(.wave), condition)
+    needs "GroupNonUniformVote"
+    means any_lane(condition);
+
+op group_all(condition: bool) -> bool convergent cost 1
+    prints ("GroupNonUniformAll", scope_id(.wave), condition)
+    needs "GroupNonUniformVote"
+    means every_lane(condition);
+
+fn has_votes(words) = offered(host.subgroup_vote) && count(wave_words()) == words;
+
+// Lane mapping and guests alike spell a vote as a test of a ballot.
+lower vote_of_one_word: ballot(c, 0) == 0 when has_votes(1) => negated(group_any(c));
+lower vote_of_two_words: ballot(c, 0) | ballot(c, 1) == 0 when has_votes(2) => negated(group_any(c));
+lower vote_of_four_words: ballot(c, 0) | ballot(c, 1) | ballot(c, 2) | ballot(c, 3) == 0 when has_votes(4)
+    => negated(group_any(c));
+lower vote_for_any: !negated(group_any(c)) => group_any(c);
+rule vote_for_all: negated(group_any(!c)) => group_all(c);
+
+/// Whether subgroup instructions take a type. Floats are left out, since a driver may flush their denormals.
+fn is_group_type(t) = t == u32 || t == bool || t == u64 && host.subgroup_extended_types;
+
+op group_all_equal(value: bits) -> bool convergent cost 3
+    prints ("GroupNonUniformAllEqual", scope_id(.wave), value)
+    needs "GroupNonUniformVote"
+    means all_equal(value);
+
+lower native_all_equal: all_equal(value) when offered(host.subgroup_vote) && is_group_type(type_of(value))
+    => group_all_equal(value);
+
+op group_elect() -> bool convergent varying
+    prints ("GroupNonUniformElect", scope_id(.wave))
+    needs "GroupNonUniform"
+    means elect();
+
+lower native_elect: elect() when exact_width() => group_elect();
+lower elect_by_rank: group_count(group_ballot(true, _), .exclusive) == 0 => group_elect();
+lower elect_by_index: lane_id() == lowest_one(ballot(true, 0)) & const mask
+    when exact_width() && kernel.wave_size <= 32 && mask == kernel.wave_size - 1 => group_elect();
+
+op group_partition(value: int, const t: type) -> t convergent cost 8
+    prints ("GroupNonUniformPartitionEXT", value)
+    needs ["GroupNonUniformPartitionedEXT", "SPV_NV_shader_subgroup_partitioned"]
+    means matching_lanes(value, t);
+
+lower native_match: matching_lanes(value, t) when offered(host.subgroup_partition) => {
+    let pieces = if is_group_type(type_of(value)) { [value] } else { to_words(value) };
+    let sets = for piece in pieces { group_partition(piece, ballot_type())[0..count(wave_words())] };
+    set_of(fold(sets, shared_words), t)
+};
+
+const CLUSTERED_REDUCE = 3;
+
+fn scan_name(reduction, t) = "GroupNonUniform" ++ match (reduction, t) {
+    (.and, bool) => "LogicalAnd", (.or, bool) => "LogicalOr", (.xor, bool) => "LogicalXor",
+    (.and, _) => "BitwiseAnd", (.or, _) => "BitwiseOr", (.xor, _) => "BitwiseXor",
+    (.add, _) => "IAdd", (.umin, _) => "UMin", (.umax, _) => "UMax", (.smin, _) => "SMin", (.smax, _) => "SMax",
+};
+
+op group_scan<T: bits>(value: T, const reduction: Reduction, const extent: Extent) -> T convergent varying cost 8
+    prints (scan_name(reduction, T), scope_id(.wave), group_operation(extent), value)
+    needs "GroupNonUniformArithmetic"
+    means scan(value, reduction, extent);
+
+op cluster_reduce<T: bits>(value: T, const reduction: Reduction, const cluster: u8) -> T convergent varying cost 8
+    prints (scan_name(reduction, T), scope_id(.wave), CLUSTERED_REDUCE, value, u32(cluster))
+    needs "GroupNonUniformClustered"
+    means scan(value, reduction, .whole, cluster)
+    undefined cluster > kernel.wave_size;
+
+lower native_scan: scan(value, reduction, extent, cluster)
+    when has_scan(extent, cluster) && is_group_type(type_of(value)) && (type_of(value) != bool || is_bitwise(reduction))
+    => if cluster_size(cluster) == kernel.wave_size { group_scan(value, reduction, extent) }
+    else { cluster_reduce(value, reduction, cluster) };
