@@ -46,7 +46,7 @@ instruction s_bitset1_b64: scalar_bit_update(u64) encoding SOP1 + 0x1e means |d,
 // Searches give -1 where there is no such bit.
 
 fn scalar_ones(a) = tested(fold(for word in to_words(a) { count_ones(word) }, add));
-fn scalar_first_one(a) = width(a) - 1 - leading_zeros(a & 0 - a);
+fn scalar_first_one(a) = first_in(to_words(a));
 fn scalar_leading_zeros(a) = select(a == 0, u32(0xffffffff), leading_zeros(a));
 fn scalar_leading_signs(a) = scalar_leading_zeros(a ^ sar(a, width(a) - 1));
 

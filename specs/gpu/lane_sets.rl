@@ -27,6 +27,12 @@ fn holds_lane(words, lane) = word_with(words, lane)[lane & 31];
 /// The index of the lowest bit that is set. All ones for zero.
 op lowest_one(x: u32) -> u32 means 31 - leading_zeros(x & 0 - x);
 
+/// SASS reverses the word and finds its leading one.
+simplify lowest_by_reversal: select(reverse_bits(x) == 0, -1, leading_zeros(reverse_bits(x))) => lowest_one(x);
+/// AMD counts the two words of a mask in two masked instructions.
+simplify masked_counts: select(c, select(c, count_ones(a), _) + count_ones(b), old)
+    => select(c, count_ones(a) + count_ones(b), old);
+
 // All ones, for a word without lanes, survives the `|` and loses the comparison.
 fn first_in(words) = fold(for i in 0..count(words) { lowest_one(words[i]) | 32 * i }, umin);
 fn last_in(words) = fold(for i in 0..count(words) { 31 - leading_zeros(words[i]) | 32 * i }, smax);

@@ -6,7 +6,8 @@ op group_broadcast(value: u32, lane: u32) -> u32 convergent cost 2
     prints ("GroupNonUniformBroadcast", scope_id(.wave), value, lane)
     needs "GroupNonUniformBallot"
     means shuffle(value, lane & kernel.wave_size - 1)
-    undefined lane >= kernel.wave_size || !is_const(lane) && !is_uniform_value(lane);
+    undefined lane >= kernel.wave_size
+    forbidden !is_const(lane) && !is_uniform_value(lane);
 
 op group_first(value: u32) -> u32 convergent cost 2
     prints ("GroupNonUniformBroadcastFirst", scope_id(.wave), value)
@@ -63,7 +64,7 @@ op group_rotate(value: u32, const distance: u8, const cluster: u8) -> u32 conver
         ++ if cluster == kernel.wave_size { [] } else { [u32(cluster)] }
     needs ["GroupNonUniformRotateKHR", "SPV_KHR_subgroup_rotate"]
     means rotate_lanes(value, distance, cluster)
-    undefined cluster > kernel.wave_size;
+    forbidden cluster > kernel.wave_size;
 
 /// Whether two masks divide a lane's index into its cluster and its place there.
 fn splits_index(outer, inner) = is_low_mask(inner) && inner < kernel.wave_size && outer == inner ^ kernel.wave_size - 1;

@@ -70,7 +70,7 @@ op cluster_reduce<T: bits>(value: T, const reduction: Reduction, const cluster: 
     prints (scan_name(reduction, T), scope_id(.wave), CLUSTERED_REDUCE, value, u32(cluster))
     needs "GroupNonUniformClustered"
     means scan(value, reduction, .whole, cluster)
-    undefined cluster > kernel.wave_size;
+    forbidden cluster > kernel.wave_size;
 
 lower native_scan: scan(value, reduction, extent, cluster)
     when has_scan(extent, cluster) && is_group_type(type_of(value)) && (type_of(value) != bool || is_bitwise(reduction))

@@ -16,6 +16,11 @@ op group_ballot(condition: bool, const t: type) -> t convergent cost 2
     means wave_ballot(condition, t);
 
 lower ballot: ballot(condition, word) when exact_width() => whole_ballot(condition)[word];
+// A ballot has zeros past the subgroup.
+simplify ballot_of_one_word: pack([ballot(c, 0), 0, 0, 0]) when exact_width() && kernel.wave_size <= 32
+    => whole_ballot(c);
+simplify ballot_of_two_words: pack([ballot(c, 0), ballot(c, 1), 0, 0]) when exact_width() && kernel.wave_size == 64
+    => whole_ballot(c);
 
 op group_mask(const relation: LaneRelation, const t: type) -> t convergent varying cost 4
     prints ("Load", ("@input", match relation {
@@ -28,7 +33,7 @@ op group_inverse_ballot(set: vector) -> bool convergent varying
     prints ("GroupNonUniformInverseBallot", scope_id(.wave), set)
     needs "GroupNonUniformBallot"
     means inverse_ballot(set)
-    undefined !is_uniform_value(set);
+    forbidden !is_uniform_value(set);
 
 op group_has_lane(set: vector, lane: u32) -> bool convergent cost 2
     prints ("GroupNonUniformBallotBitExtract", scope_id(.wave), set, lane)
@@ -62,15 +67,13 @@ lower native_count: count_lanes(set, extent) when has_lane_sets() => group_count
 lower native_first: first_lane(set) when has_lane_sets() => found_or_none(set, false);
 lower native_last: last_lane(set) when has_lane_sets() => found_or_none(set, true);
 
-// A lane's rank among those that voted, as SASS counts it, and as AMD does in waves of 32 and of 64.
+// A lane's rank in a set, as SASS counts it, and as AMD does in waves of 32 and of 64.
 
 fn has_narrow_lane_sets() = has_lane_sets() && kernel.wave_size <= 32;
-fn rank(condition) = group_count(whole_ballot(condition), .exclusive);
+fn rank(set) = group_count(as_ballot(set), .exclusive);
 
-lower rank_by_borrow: count_ones(ballot(condition) & (1 << lane_id()) + -1) when has_narrow_lane_sets()
-    => rank(condition);
-lower rank_by_complement: count_ones(ballot(condition) & !(-1 << lane_id())) when has_narrow_lane_sets()
-    => rank(condition);
-lower rank_in_two_words: count_ones(ballot(condition, 0) & !(-1 << umin(lane_id(), 32)))
-        + count_ones(ballot(condition, 1) & !(-1 << umax(lane_id(), 32) + -32))
-    when has_lane_sets() && kernel.wave_size == 64 => rank(condition);
+lower rank_by_borrow: count_ones(set & (1 << lane_id()) + -1) when has_narrow_lane_sets() => rank(set);
+lower rank_by_complement: count_ones(set & !(-1 << lane_id())) when has_narrow_lane_sets() => rank(set);
+lower rank_in_two_words: count_ones(first & !(-1 << umin(lane_id(), 32)))
+        + count_ones(second & !(-1 << umax(lane_id(), 32) + -32))
+    when has_lane_sets() && kernel.wave_size == 64 => rank(pack([first, second]));

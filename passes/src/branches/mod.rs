@@ -30,13 +30,15 @@ pub(crate) fn run(context: &Context, module: &mut Module) -> Outcome {
     Ok(Relaxations::NONE)
 }
 
+/// A vote on a value that every lane shares, or another lane's copy of it, is that value.
 fn drop_unanimous_votes(context: &Context, module: &mut Module) {
-    if !module.function.ops().any(|op| op.id == gpu::ANY_LANE) {
+    let asks_others = |id| matches!(id, gpu::ANY_LANE | gpu::SHUFFLE | gpu::READ_LANE | gpu::FIRST_WHERE);
+    if !module.function.ops().any(|op| asks_others(op.id)) {
         return;
     }
     let uniformity = Uniformity::of(context, &module.function);
     edit(context.spec, &mut module.function, |builder, op| match &builder.function[op] {
-        op if op.id == gpu::ANY_LANE && !uniformity.varies(op.operands[0]) => Edit::Replace(op.operands[0]),
+        op if asks_others(op.id) && !uniformity.varies(op.operands[0]) => Edit::Replace(op.operands[0]),
         _ => Edit::Keep,
     });
 }
