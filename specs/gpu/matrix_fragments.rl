@@ -92,7 +92,7 @@ fn single_factors(word, factor) = match factor {
 /// A product of two factors fits in an `f32`, so fusing changes nothing within range.
 fn multiply_in_singles(a, b, c, factor, sum) {
     let terms = split_terms_of_sums(a, b, unpack_elements(parts(c), sum), single_factors, factor, factor);
-    pack(pack_elements(for (start, pairs) in terms {
+    packed(pack_elements(for (start, pairs) in terms {
         let mut total = if sum == f32 { start } else { convert(start, f32) };
         for (x, y) in pairs { total = if host.f32_fused { fma(x, y, total) } else { fadd(fmul(x, y), total) }; }
         if sum == f32 { total } else { convert(total, sum) }

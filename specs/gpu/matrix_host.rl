@@ -8,7 +8,9 @@ fn matrix_elements(m) = for i in 0..rows(m) * columns(m) / 32 { matrix_element(m
 
 op from_fragments(words: any, const t: type) -> t convergent
     means matrix_of(unpack_elements(parts(words), element(t)), t);
-op to_fragments(m: matrix, const t: type) -> t convergent means packed(pack_elements(matrix_elements(m)));
+/// The first words of the fragment, as many as `t` has. A target's vectors may be too short for all of them.
+op to_fragments(m: matrix, const t: type) -> t convergent means first_words(pack_elements(matrix_elements(m)), t);
+fn first_words(words, t) = packed(words[0..count(t)]);
 /// A matrix whose elements are all `x`, which is the same in every lane.
 op filled_matrix(x: scalar, const t: type) -> t means matrix_of(for _ in 0..rows(t) * columns(t) / 32 { x }, t);
 
@@ -85,7 +87,7 @@ fn multiply_on_host(a, b, c, form) {
             let right = matrix_from(window(parts(b), 1, depth, front, 0, deep, across), matrix(factor, k, n, .b));
             sums = matrix_multiply_add(left, right, sums, a_signed, b_signed);
         }
-        fragment_of(sums)[0..each * if down < height { down } else { height }]
+        parts(to_fragments(sums, vector(u32, each * if down < height { down } else { height })))
     }))
 }
 

@@ -54,14 +54,15 @@ fn fragment_addresses(start, t) {
     }
 }
 
-fn load_fragment(start, t) = packed(for address in fragment_addresses(start, t) { load(address, .scratch, u32) });
+fn load_words(addresses) = packed(for address in addresses { load(address, .scratch, u32) });
 
 fn store_fragment(start, words, t) {
     let addresses = fragment_addresses(start, t);
     for i in 0..count(words) { store(addresses[i], words[i], .scratch); }
 }
 
-op load_matrix(start: u32, const t: type) -> t reads convergent cost 8 means from_fragments(load_fragment(start, t), t);
+op load_matrix(start: u32, const t: type) -> t reads convergent cost 8
+    means from_fragments(load_words(fragment_addresses(start, t)), t);
 op store_matrix(start: u32, m: matrix) writes convergent cost 8 means store_fragment(start, fragment_of(m), type_of(m));
 
 lower from_fragments_through_scratch: from_fragments(words, t) when host_order(t) == [] => {
@@ -72,10 +73,10 @@ lower from_fragments_through_scratch: from_fragments(words, t) when host_order(t
     load_matrix(start, t)
 };
 
-lower to_fragments_through_scratch: to_fragments(m, _) when host_order(type_of(m)) == [] => {
+lower to_fragments_through_scratch: to_fragments(m, t) when host_order(type_of(m)) == [] => {
     let start = wave_scratch(matrix_scratch_bytes());
     wave_barrier();
     store_matrix(start, m);
     wave_barrier();
-    load_fragment(start, type_of(m))
+    load_words(fragment_addresses(start, type_of(m))[0..count(t)])
 };

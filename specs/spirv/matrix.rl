@@ -36,9 +36,10 @@ lower from_fragments_in_place: from_fragments(words, t) when host_order(t) != []
     m
 };
 
-lower to_fragments_in_place: to_fragments(m, _) when host_order(type_of(m)) != [] => {
+lower to_fragments_in_place: to_fragments(m, t) when host_order(type_of(m)) != [] => {
     let order = host_order(type_of(m));
-    packed(pack_elements(for place in 0..count(order) { cooperative_element(m, indices_of(place, order)[0]) }))
+    let elements = for place in 0..count(order) { cooperative_element(m, indices_of(place, order)[0]) };
+    first_words(pack_elements(elements), t)
 };
 
 // Loads and stores of whole matrices.
