@@ -32,6 +32,8 @@ simplify lowest_by_reversal: select(reverse_bits(x) == 0, -1, leading_zeros(reve
 /// AMD counts the two words of a mask in two masked instructions.
 simplify masked_counts: select(c, select(c, count_ones(a), _) + count_ones(b), old)
     => select(c, count_ones(a) + count_ones(b), old);
+simplify counts_masked_off: select(c, old, select(c, _, count_ones(a)) + count_ones(b))
+    => select(c, old, count_ones(a) + count_ones(b));
 
 // All ones, for a word without lanes, survives the `|` and loses the comparison.
 fn first_in(words) = fold(for i in 0..count(words) { lowest_one(words[i]) | 32 * i }, umin);
