@@ -116,8 +116,12 @@ fn bit_from_lane(condition, lane) = has_lane(wave_ballot(condition, ballot_type(
 
 fallback boolean_shuffle: shuffle(value, lane) when at_most(value) <= 1 => u32(bit_from_lane(value != 0, lane));
 
-fallback shuffle_by_broadcasts: shuffle(value, lane) when has_dynamic_broadcast() => {
-    let end = umin(at_most(lane), kernel.wave_size - 1) + 1;
+fn end_of_sources(lane) = umin(at_most(lane), kernel.wave_size - 1) + 1;
+
+/// Costs do not count turns. One of these does about half the work of one of the 32 turns of ballots.
+fallback shuffle_by_broadcasts: shuffle(value, lane)
+    when has_dynamic_broadcast() && end_of_sources(lane) - at_least(lane) <= 64 => {
+    let end = end_of_sources(lane);
     let (_, result) = loop (source, found) = (at_least(lane), value) {
         (source + 1 < end, (source + 1, select(lane == source, group_broadcast(value, source), found)))
     };
