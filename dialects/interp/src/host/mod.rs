@@ -2,7 +2,10 @@
 
 mod access;
 mod fault;
+mod flow;
 mod races;
+mod singles;
+mod slots;
 mod storage;
 mod subgroup;
 mod undefined;
@@ -12,13 +15,17 @@ mod workgroup;
 pub use fault::{Cause, Fault, Origin, SimulationError, Source, Touch, Use};
 
 use crate::launch::Launch;
+use crate::step::{Action, Check, Step};
 use crate::wave::Lanes;
 use crate::{Dispatch, Memory, RunError, compile};
-use relane_ir::{Module, Traits};
+use relane_ir::{Module, Primitive, Traits};
 use relane_lang::{Settings, Spec};
 use relane_specs::gpu;
 use std::collections::BTreeMap;
 use workgroup::Workgroup;
+
+/// How many invocations run together where the host has no subgroups.
+const BATCH: usize = 32;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
@@ -75,11 +82,14 @@ pub fn simulate(
     let width = if is_free { host.number(spec, "host.subgroup_size") } else { kernel.wave_size };
     let shape = kernel.shape.filter(|_| (1..=Lanes::BITS).contains(&width)).ok_or(RunError::Shape)?;
     require_ssa(spec, module)?;
-    let code = compile::compile_with_checks(spec, &host.with_kernel(spec, kernel), module)?;
+    let mut code = compile::compile_with_checks(spec, &host.with_kernel(spec, kernel), module)?;
+    slots::share(&mut code);
+    let batches_invocations = width == 1 && !code.steps.iter().any(sees_subgroup);
     let traits = workgroup::HostTraits {
-        width: width as usize,
+        width: if batches_invocations { BATCH } else { width as usize },
+        batches_invocations,
         scatters_invocations: is_free,
-        lockstep: host.flag(spec, "host.lockstep"),
+        lockstep: !batches_invocations && host.flag(spec, "host.lockstep"),
         barriers_skip_exited: host.flag(spec, "host.barriers_skip_exited"),
     };
 
@@ -93,6 +103,16 @@ pub fn simulate(
         run(&mut before.clone(), order)?;
     }
     Ok(outcome)
+}
+
+fn sees_subgroup(step: &Step) -> bool {
+    matches!(
+        step.action,
+        Action::Ballot { .. }
+            | Action::Shuffle { .. }
+            | Action::Check(Check::WaveBarrier)
+            | Action::Query { what: Primitive::LaneId | Primitive::WaveId, .. }
+    )
 }
 
 fn require_ssa(spec: &Spec, module: &Module) -> Result<(), RunError> {

@@ -1,6 +1,7 @@
-//! One subgroup. The lanes that are furthest behind run together, so they meet again after each branch and loop.
+//! One subgroup, or a batch of invocations where the host has no subgroups.
 
 use super::fault::{Cause, Use};
+use super::flow::{Flow, Party};
 use super::values::{Value, Values, each, first_lanes};
 use super::workgroup::Environment;
 use crate::step::{Action, Check, Code, Leave, Slot};
@@ -12,22 +13,14 @@ pub(super) struct Subgroup {
     /// The place of lane 0 in the workgroup.
     pub first: usize,
     pub present: Lanes,
-    /// The lanes that wait at each barrier.
-    pub arrivals: Vec<Arrival>,
+    pub flow: Flow,
     values: Values,
-    /// The lanes that can run, by their next step, with the lowest last.
-    ready: Vec<(usize, Lanes)>,
-    turns: Turns,
+    /// How many turns in a row have ended with lanes still in a loop.
+    long_turns: u32,
 }
 
-/// For each loop that has gone round and not ended, its last step and how often it has.
-type Turns = Vec<(usize, u64)>;
-
-pub(super) struct Arrival {
-    pub lanes: Lanes,
-    pub step: usize,
-    pub turns: Turns,
-}
+/// After this many, each party of a batch gets a turn of its own, since one may be spinning for another.
+const PATIENCE: u32 = 32;
 
 /// A fault, before its step and place are put in the guest's terms.
 pub(super) struct Stop {
@@ -39,49 +32,46 @@ pub(super) struct Stop {
 type Failure = (usize, Cause);
 
 impl Subgroup {
-    pub fn new(code: &Code, width: usize, first: usize, invocations: usize) -> Self {
-        let (arrivals, ready, turns) = Default::default();
-        Self { first, present: first_lanes(invocations), arrivals, values: Values::new(code, width), ready, turns }
+    pub fn new(code: &Code, first: usize, invocations: usize) -> Self {
+        let (present, values) = (first_lanes(invocations), Values::new(code, invocations));
+        Self { first, present, flow: Flow::default(), values, long_turns: 0 }
     }
 
     pub fn restart(&mut self) {
-        self.enqueue(0, self.present);
-    }
-
-    pub fn can_run(&self) -> bool {
-        !self.ready.is_empty()
-    }
-
-    pub fn pass_barrier(&mut self) {
-        while let Some(Arrival { lanes, step, .. }) = self.arrivals.pop() {
-            self.enqueue(step + 1, lanes);
-        }
-    }
-
-    fn enqueue(&mut self, step: usize, lanes: Lanes) {
-        match self.ready.binary_search_by(|(other, _)| step.cmp(other)) {
-            _ if lanes == 0 => {}
-            Ok(index) => self.ready[index].1 |= lanes,
-            Err(index) => self.ready.insert(index, (step, lanes)),
-        }
+        self.flow.add(Party::at_entry(self.present));
     }
 
     /// Runs until no lane can, or until it has gone round `allowance` loops.
     pub fn take_turn(&mut self, environment: &mut Environment, allowance: u64) -> Result<(), Stop> {
-        let end = environment.loops + allowance;
-        while environment.loops < end
-            && let Some((mut at, active)) = self.ready.pop()
-        {
-            let ran = self.run_straight(&mut at, active, environment);
-            let stop = |(lane, cause)| Stop { step: at, place: self.first + lane, cause };
-            ran.map_err(stop)?;
+        self.run(environment, allowance)?;
+        self.long_turns = if self.flow.can_run() { (self.long_turns + 1) % PATIENCE } else { 0 };
+        if environment.traits.batches_invocations && self.long_turns == PATIENCE - 1 {
+            let mut served = Vec::new();
+            for party in self.flow.take_all() {
+                self.flow.add(party);
+                self.run(environment, allowance)?;
+                served.extend(self.flow.take_all());
+            }
+            served.into_iter().for_each(|party| self.flow.add(party));
         }
         Ok(())
     }
 
-    /// Runs lanes until they leave the straight path or catch up with others.
-    fn run_straight(&mut self, at: &mut usize, active: Lanes, environment: &mut Environment) -> Result<(), Failure> {
-        let (code, others) = (environment.code, self.ready.last().map_or(usize::MAX, |&(step, _)| step));
+    fn run(&mut self, environment: &mut Environment, allowance: u64) -> Result<(), Stop> {
+        let end = environment.loops + allowance;
+        while environment.loops < end
+            && let Some(party) = self.flow.take_next()
+        {
+            let mut at = party.step;
+            let ran = self.run_straight(&mut at, party, environment);
+            ran.map_err(|(lane, cause)| Stop { step: at, place: self.first + lane, cause })?;
+        }
+        Ok(())
+    }
+
+    /// Runs a party until it leaves the straight path or catches up with another.
+    fn run_straight(&mut self, at: &mut usize, mut party: Party, environment: &mut Environment) -> Result<(), Failure> {
+        let (code, active, others) = (environment.code, party.lanes, self.flow.next_meeting(*at));
         while *at != others {
             let step = &code.steps[*at];
             let enabled = match step.predicate {
@@ -92,14 +82,15 @@ impl Subgroup {
                 Action::Compute { ref op, operands, result } => self.values.compute(op, operands, result, enabled),
                 Action::Copy { from, to } => self.values.copy(from, to, enabled),
                 Action::Leave(ref leave) => {
-                    self.enqueue(*at + 1, active & !enabled);
-                    return self.leave(leave, *at, enabled, environment);
+                    party.step = *at;
+                    return self.leave(leave, party, enabled, environment);
                 }
                 ref action => self.perform(action, *at as u32, active, enabled, environment)?,
             }
             *at += 1;
         }
-        self.enqueue(*at, active);
+        party.step = *at;
+        self.flow.add(party);
         Ok(())
     }
 
@@ -110,20 +101,24 @@ impl Subgroup {
         Ok(self.values.where_true(condition, lanes))
     }
 
-    fn leave(&mut self, leave: &Leave, at: usize, lanes: Lanes, environment: &mut Environment) -> Result<(), Failure> {
+    fn leave(
+        &mut self,
+        leave: &Leave,
+        party: Party,
+        lanes: Lanes,
+        environment: &mut Environment,
+    ) -> Result<(), Failure> {
         match *leave {
             Leave::Goto(target) => {
-                if target <= at {
-                    let turns = self.turns.pop_if(|(last, _)| *last == at).map_or(0, |(_, turns)| turns);
-                    self.turns.extend((lanes != 0).then_some((at, turns + 1)));
-                    environment.loops += 1;
-                }
-                self.enqueue(target, lanes);
+                environment.loops += u64::from(target <= party.step);
+                self.flow.branch(party, lanes, target);
             }
-            _ if lanes == 0 => {}
-            Leave::Barrier => self.arrivals.push(Arrival { lanes, step: at, turns: self.turns.clone() }),
-            Leave::Exit => {}
-            _ => return Err((lanes.trailing_zeros() as usize, Cause::MachineCode)),
+            Leave::Barrier => {
+                let waiting = self.flow.hold(&party, lanes);
+                self.flow.at_barriers.extend((lanes != 0).then_some(waiting));
+            }
+            Leave::Exit => _ = self.flow.hold(&party, lanes),
+            _ => return Err((party.lanes.trailing_zeros() as usize, Cause::MachineCode)),
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! A subgroup's values, and which of their bits are undefined.
 
+use super::singles;
 use super::undefined::spread;
 use crate::step::{Code, Slot};
 use crate::wave::Lanes;
@@ -55,7 +56,7 @@ impl Value {
         };
         let culprit = (0..3).find(|&index| operands[index].undefined != 0 && Some(index) != unchosen);
         let undefined = spread(op, bits, operands.map(|operand| operand.undefined));
-        Self { bits: op.evaluate(bits), undefined, origin: culprit.map_or(0, |index| operands[index].origin) }
+        Self { bits: singles::evaluate(op, bits), undefined, origin: culprit.map_or(0, |index| operands[index].origin) }
     }
 }
 
@@ -103,6 +104,7 @@ impl Values {
 
     pub fn copy(&mut self, from: Slot, to: Slot, lanes: Lanes) {
         let tainted = self.undefined_among(from, lanes);
+        self.tainted[to as usize] &= !lanes | tainted;
         self.map([from; 3], to, lanes & !tainted, |[bits, ..]| bits);
         self.set_each(to, tainted, |values, lane| values.get(from, lane));
     }
@@ -119,12 +121,19 @@ impl Values {
                     $(Primitive::$primitive => self.map(operands, result, lanes & !tainted, |bits| {
                         Arithmetic { primitive: Primitive::$primitive, ..*op }.evaluate(bits)
                     }),)*
-                    _ => self.map(operands, result, lanes & !tainted, |bits| op.evaluate(bits)),
+                    _ => self.map(operands, result, lanes & !tainted, |bits| singles::evaluate(op, bits)),
                 }
             };
         }
-        specialised!(Select Bitcast ZExt Trunc Add Sub Mul And Or Xor Not Shl Shr Eq ULt);
-        self.set_each(result, tainted, |values, lane| Value::apply(op, operands.map(|slot| values.get(slot, lane))));
+        specialised!(Select Bitcast ZExt Trunc Add Sub Mul And Or Xor Not Shl Shr Sar Eq ULt SLt);
+        if tainted != 0 {
+            self.compute_undefined(op, operands, result, tainted);
+        }
+    }
+
+    #[inline(never)]
+    fn compute_undefined(&mut self, op: &Arithmetic, operands: [Slot; 3], result: Slot, lanes: Lanes) {
+        self.set_each(result, lanes, |values, lane| Value::apply(op, operands.map(|slot| values.get(slot, lane))));
     }
 
     /// For lanes whose operands are all defined.
@@ -142,6 +151,5 @@ impl Values {
                 bits[to + lane] = function([bits[a + lane], bits[b + lane], bits[c + lane]]);
             }
         }
-        self.tainted[result as usize] &= !lanes;
     }
 }

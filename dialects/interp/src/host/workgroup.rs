@@ -22,6 +22,8 @@ pub(super) struct HostTraits {
     pub width: usize,
     /// The module does not ask for full subgroups, so any invocations may share one.
     pub scatters_invocations: bool,
+    /// The host has no subgroups. `width` invocations run together only to save time.
+    pub batches_invocations: bool,
     pub lockstep: bool,
     pub barriers_skip_exited: bool,
 }
@@ -65,10 +67,8 @@ impl<'a> Workgroup<'a> {
         memory: &'a mut Memory,
     ) -> Self {
         let (count, width) = (kernel.most_invocations() as usize, traits.width);
-        let subgroups: Vec<_> = (0..count)
-            .step_by(width)
-            .map(|first| Subgroup::new(code, width, first, width.min(count - first)))
-            .collect();
+        let subgroups: Vec<_> =
+            (0..count).step_by(width).map(|first| Subgroup::new(code, first, width.min(count - first))).collect();
         if options.spill.is_some() {
             launch.scratch_start = 0;
         }
@@ -132,7 +132,7 @@ impl<'a> Workgroup<'a> {
             for &index in &order {
                 self.subgroups[index].take_turn(&mut self.environment, random.u64(1..=LONGEST_TURN))?;
             }
-            if !self.subgroups.iter().any(Subgroup::can_run) && !self.pass_barrier()? {
+            if !self.subgroups.iter().any(|subgroup| subgroup.flow.can_run()) && !self.pass_barrier()? {
                 break;
             }
             if self.environment.options.loop_limit.is_some_and(|limit| self.environment.loops > limit) {
@@ -147,19 +147,19 @@ impl<'a> Workgroup<'a> {
     /// Once no lane can run, lets those at barriers go on. Gives false if there are none.
     fn pass_barrier(&mut self) -> Result<bool, Stop> {
         let first_arrival =
-            self.subgroups.iter().find_map(|subgroup| Some((subgroup.first, subgroup.arrivals.first()?)));
+            self.subgroups.iter().find_map(|subgroup| Some((subgroup.first, subgroup.flow.at_barriers.first()?)));
         let Some((first, model)) = first_arrival else { return Ok(false) };
         for subgroup in self.subgroups.iter().filter(|_| !self.environment.traits.barriers_skip_exited) {
-            let together = subgroup.arrivals.first().filter(|own| own.step == model.step && own.turns == model.turns);
-            let missing = subgroup.present & !together.map_or(0, |arrival| arrival.lanes);
+            let together = subgroup.flow.at_barriers.iter().filter(|party| party.is_with(model));
+            let missing = together.fold(subgroup.present, |missing, party| missing & !party.lanes);
             let Some(lane) = each(missing).next() else { continue };
             let other = self.environment.invocations[subgroup.first + lane];
-            let is_waiting = subgroup.arrivals.iter().any(|arrival| arrival.lanes >> lane & 1 != 0);
+            let is_waiting = subgroup.flow.at_barriers.iter().any(|party| party.lanes >> lane & 1 != 0);
             let cause = if is_waiting { Cause::DivergentBarrier { other } } else { Cause::BarrierAfterExit { other } };
             return Err(Stop { step: model.step, place: first + model.lanes.trailing_zeros() as usize, cause });
         }
         self.environment.races.workgroup_barrier();
-        self.subgroups.iter_mut().for_each(Subgroup::pass_barrier);
+        self.subgroups.iter_mut().for_each(|subgroup| subgroup.flow.pass_barrier());
         Ok(true)
     }
 }
