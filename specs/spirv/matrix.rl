@@ -16,18 +16,15 @@ op cooperative_multiply<T: matrix>(a: matrix, b: matrix, c: T, const a_signed: b
 lower matrix_multiply_add: matrix_multiply_add(a, b, c, a_signed, b_signed)
     => cooperative_multiply(a, b, c, a_signed, b_signed);
 
-// A lane's own elements. Which they are is the driver's choice, so these have a meaning only in a measured layout.
+// A lane's own elements. Which they are is the driver's choice, so rules use these only in a measured layout.
 
 op cooperative_element<T: matrix>(m: T, const index: u8) -> element(T) cost 0
     prints ("CompositeExtract", m, index)
-    means matrix_element(m, host_order(T)[index]);
+    means host_element(m, index);
 
 op cooperative_insert<T: matrix>(m: T, x: scalar, const index: u8) -> T cost 0
     prints ("CompositeInsert", x, m, index)
-    means {
-        let (elements, place) = (matrix_elements(m), host_order(T)[index]);
-        matrix_of(elements[0..place] ++ [x] ++ elements[place + 1..count(elements)], T)
-    };
+    means with_host_element(m, x, index);
 
 lower from_fragments_in_place: from_fragments(words, t) when host_order(t) != [] => {
     let (elements, order) = (unpack_elements(parts(words), element(t)), host_order(t));
