@@ -46,6 +46,10 @@ pub fn measure(device: &Device, wanted: Option<&Profile>, profile: &mut Profile)
         return Ok(());
     }
     profile.matrix_multiplies = device.instance.matrix_multiplies(&device.adapter, multiply)?;
+    // lavapipe gives each lane one row. With more lanes than rows it still offers the multiply, and crashes on it.
+    if device.adapter.kind == vk::PhysicalDeviceType::CPU {
+        profile.matrix_multiplies.retain(|multiply| u32::from(multiply.m) == lanes);
+    }
     let mut matrices: BTreeSet<_> = profile.matrix_multiplies.iter().flat_map(MatrixMultiply::matrices).collect();
     if let Some(wanted) = wanted {
         matrices.retain(|&matrix| wanted.matrix_layouts.iter().any(|layout| layout.matrix == matrix));
