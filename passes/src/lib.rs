@@ -14,7 +14,7 @@ mod retype;
 mod shared_order;
 mod ssa;
 
-pub use relane_rewrite::{Context, Stage};
+pub use relane_rewrite::{Context, Stage, Step, Usage, Way};
 pub use resources::{GuestRange, Plan, Resolution, UnreadableMemory};
 
 use relane_guest::GuestError;

@@ -5,6 +5,7 @@ use crate::graph::{Ids, Node};
 use crate::matcher::{Bindings, Matcher};
 use crate::rewriter::Rewriter;
 use crate::skeleton::{ItemKind, Skeleton};
+use crate::usage::{Step, Way};
 use egg::Id;
 use relane_ir::{OpId, ParamKind, Term, Traits, Type};
 use relane_lang::{EvalError, Relaxations, Rule, RuleKind, Terms};
@@ -32,6 +33,8 @@ struct Alternative {
     /// What building it added to the current block.
     items: Range<usize>,
     relaxes: Relaxations,
+    /// Its place among the attempts, if those are recorded.
+    record: Option<usize>,
 }
 
 enum Choice {
@@ -40,6 +43,16 @@ enum Choice {
     /// The legal alternatives, the cheapest first.
     Among(SmallVec<[Alternative; 2]>),
     None(EvalError),
+}
+
+impl Choice {
+    fn best(&self) -> Option<&Alternative> {
+        match self {
+            Self::Simplified(alternative) => Some(alternative),
+            Self::Among(alternatives) => alternatives.first(),
+            Self::None(_) => None,
+        }
+    }
 }
 
 impl<'a> Rewriter<'a> {
@@ -145,6 +158,11 @@ impl<'a> Rewriter<'a> {
         self.depth += 1;
         let choice = self.try_rules(subject);
         self.depth -= 1;
+        if let Some(attempts) = &mut self.attempts
+            && let Some(&Alternative { result, record: Some(record), .. }) = choice.as_ref().ok().and_then(Choice::best)
+        {
+            attempts.choose(record, result, &self.graph);
+        }
         choice
     }
 
@@ -160,7 +178,7 @@ impl<'a> Rewriter<'a> {
             .peekable();
         while let Some((index, rule)) = rules.next_if(|(_, rule)| rule.kind == RuleKind::Simplify) {
             if let Some(bindings) = self.bindings(index, rule, subject)? {
-                let simpler = self.attempt(subject, Some((rule, &bindings)))?;
+                let simpler = self.attempt(subject, Some((index, &bindings)))?;
                 // Rules that undo each other lead back to the op itself.
                 if simpler.result.is_none() || simpler.result != subject.class {
                     return Ok(Choice::Simplified(simpler));
@@ -182,7 +200,7 @@ impl<'a> Rewriter<'a> {
                 RuleKind::Simplify | RuleKind::Rule => true,
             };
             if wanted && let Some(bindings) = self.bindings(index, rule, subject)? {
-                let alternative = self.attempt(subject, Some((rule, &bindings)));
+                let alternative = self.attempt(subject, Some((index, &bindings)));
                 self.consider(alternative, &mut found, &mut why_not)?;
             }
         }
@@ -235,25 +253,41 @@ impl<'a> Rewriter<'a> {
                 result
             }
         };
-        Ok(Alternative { result, items: start..start + 1, relaxes: Relaxations::NONE })
+        let ((), record) = self.recorded(subject, Way::Itself, |_| ());
+        Ok(Alternative { result, items: start..start + 1, relaxes: Relaxations::NONE, record })
     }
 
     /// Builds a rule's result, or the op's `means`. A failure leaves no effect behind.
-    fn attempt(&mut self, subject: &Subject, rule: Option<(&'a Rule, &Bindings)>) -> Result<Alternative, EvalError> {
+    fn attempt(&mut self, subject: &Subject, rule: Option<(u16, &Bindings)>) -> Result<Alternative, EvalError> {
         let (depth, start) = (self.skeleton.depth(), self.skeleton.current().items.len());
-        let mut evaluator = self.evaluator().under(subject.predicate);
-        let result = match rule {
-            Some((rule, bindings)) => evaluator.rewrite(&rule.result, bindings, subject.ty),
-            None => evaluator.expand(subject.op, subject.ty, subject.attributes, subject.operands),
-        };
-        drop(evaluator);
+        let (spec, way) = (self.spec, rule.map_or(Way::Means, |(index, _)| Way::Rule(index)));
+        let rule = rule.map(|(index, bindings)| (&spec.rules[index as usize], bindings));
+        let (result, record) = self.recorded(subject, way, |rewriter| {
+            let mut evaluator = rewriter.evaluator().under(subject.predicate);
+            match rule {
+                Some((rule, bindings)) => evaluator.rewrite(&rule.result, bindings, subject.ty),
+                None => evaluator.expand(subject.op, subject.ty, subject.attributes, subject.operands),
+            }
+        });
         while self.skeleton.depth() > depth {
             self.skeleton.close(Ids::new());
         }
         let items = start..self.skeleton.current().items.len();
         let result = result.inspect_err(|_| self.withdraw(items.clone()))?;
         let result = (subject.ty != Type::UNIT).then(|| self.graph.class_of(&result));
-        Ok(Alternative { result, items, relaxes: rule.map_or(Relaxations::NONE, |(rule, _)| rule.relaxes) })
+        Ok(Alternative { result, items, relaxes: rule.map_or(Relaxations::NONE, |(rule, _)| rule.relaxes), record })
+    }
+
+    fn recorded<T>(&mut self, subject: &Subject, way: Way, build: impl FnOnce(&mut Self) -> T) -> (T, Option<usize>) {
+        let record = self.attempts.as_mut().map(|attempts| {
+            let types = subject.operands.iter().filter_map(Term::ty).chain([subject.ty]).collect();
+            attempts.begin(Step { op: subject.op, attributes: subject.attributes, types, way, within: None })
+        });
+        let built = build(self);
+        if let Some((attempts, record)) = self.attempts.as_mut().zip(record) {
+            attempts.end(record);
+        }
+        (built, record)
     }
 
     /// Keeps a legal alternative. A refusal rules out only this one; any other error is a fault in a spec.

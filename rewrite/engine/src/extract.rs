@@ -16,7 +16,8 @@ struct Extractor<'a> {
     open: Vec<Scope>,
 }
 
-pub(crate) fn extract(spec: &Spec, graph: &Graph, body: &Block) -> (Function, Relaxations) {
+/// Which classes the skeleton needs, and what they give up.
+pub(crate) fn needed(graph: &Graph, body: &Block) -> (Vec<bool>, Relaxations) {
     let mut needed = vec![false; graph.size()];
     let mut relaxed = Relaxations::NONE;
     let mut pending = Vec::new();
@@ -27,11 +28,14 @@ pub(crate) fn extract(spec: &Spec, graph: &Graph, body: &Block) -> (Function, Re
             pending.extend(graph.best(id).iter().flat_map(|node| &node.operands));
         }
     }
+    (needed, relaxed)
+}
 
+pub(crate) fn extract(spec: &Spec, graph: &Graph, body: &Block, needed: Vec<bool>) -> Function {
     let mut function = Function::default();
     let builder = Builder::new(spec, &mut function);
     Extractor { graph, builder, needed, values: vec![None; graph.size()], open: vec![body.scope] }.items(body);
-    (function, relaxed)
+    function
 }
 
 impl Extractor<'_> {

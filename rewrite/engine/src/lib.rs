@@ -20,8 +20,10 @@ mod rewriter;
 mod skeleton;
 mod source;
 mod stage;
+mod usage;
 
 pub use stage::Stage;
+pub use usage::{Step, Usage, Way};
 
 use relane_ir::Module;
 use relane_lang::{Relaxations, Settings, Spec};
@@ -34,6 +36,8 @@ pub struct Context<'a> {
     /// Indexed by `OpId`.
     pub costs: &'a [u32],
     pub allowed: Relaxations,
+    /// Where to report the rules that are used, if anywhere.
+    pub usage: Option<&'a Usage>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -50,7 +54,10 @@ pub fn rewrite(context: &Context, module: &mut Module, stage: Stage) -> Result<R
     let mut rewriter = rewriter::Rewriter::new(context, &settings, stage);
     let body = rewriter.function(&module.function);
     let body = body.map_err(|error| RewriteError { address: rewriter.address, cause: error.render(context.spec) })?;
-    let (function, relaxed) = extract::extract(context.spec, &rewriter.graph, &body);
-    module.function = function;
+    let (needed, relaxed) = extract::needed(&rewriter.graph, &body);
+    if let Some((attempts, usage)) = rewriter.attempts.zip(context.usage) {
+        attempts.report(context.spec, &rewriter.graph, &needed, usage);
+    }
+    module.function = extract::extract(context.spec, &rewriter.graph, &body, needed);
     Ok(relaxed | rewriter.relaxed_effects)
 }

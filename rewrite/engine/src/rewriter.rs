@@ -5,6 +5,7 @@ use crate::graph::{Graph, Ids};
 use crate::matcher::Verdicts;
 use crate::skeleton::{Block, Item, ItemKind, Skeleton};
 use crate::source::Source;
+use crate::usage::Attempts;
 use crate::{Context, Stage};
 use egg::Id;
 use relane_ir::{Facts, Function, Op, OpId, RegionRef, Term, Traits, Type, Value};
@@ -25,6 +26,7 @@ pub(crate) struct Rewriter<'a> {
     /// What the rules for effects gave up. A pure value's class keeps its own, since it may prove unused.
     pub relaxed_effects: Relaxations,
     pub address: u32,
+    pub attempts: Option<Attempts>,
 }
 
 impl<'a> Rewriter<'a> {
@@ -41,6 +43,7 @@ impl<'a> Rewriter<'a> {
             depth: 0,
             relaxed_effects: Relaxations::NONE,
             address: 0,
+            attempts: context.usage.map(|_| Attempts::default()),
         }
     }
 

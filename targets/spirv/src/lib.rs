@@ -53,10 +53,12 @@ pub fn lower(context: &Context, module: &mut Module) -> Outcome {
     // Only lowering shows how much scratch memory is needed, and whether the host can do all that is asked of shared
     // memory. If not, a buffer may do.
     let before = (may_spill && may_need_scratch(module)).then(|| module.function.clone());
+    let earlier_steps = context.usage.map(|usage| (usage, usage.steps().len()));
     interface.record(&mut module.kernel);
     let mut outcome = relane_passes::to_target(context, module, DIALECT);
     if may_spill && (outcome.is_err() || interface::workgroup_bytes(module) > room) {
         before.into_iter().for_each(|function| module.function = function);
+        earlier_steps.into_iter().for_each(|(usage, count)| usage.steps().truncate(count));
         interface.shared_spills = true;
         interface.record(&mut module.kernel);
         outcome = relane_passes::to_target(context, module, DIALECT);

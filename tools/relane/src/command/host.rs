@@ -31,7 +31,7 @@ impl<'a> Host<'a> {
     }
 
     pub fn context(&self) -> Context<'_> {
-        Context { spec: self.spec, host: &self.settings, costs: &self.costs, allowed: self.allowed }
+        Context { spec: self.spec, host: &self.settings, costs: &self.costs, allowed: self.allowed, usage: None }
     }
 }
 

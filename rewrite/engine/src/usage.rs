@@ -1,0 +1,112 @@
+//! Which rules a result really used. Nothing is recorded unless the context asks for it.
+
+use crate::graph::Graph;
+use egg::Id;
+use relane_ir::{OpId, Traits, Type};
+use relane_lang::Spec;
+use smallvec::SmallVec;
+use std::collections::BTreeSet;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// How an op was computed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Way {
+    /// It stayed as it was.
+    Itself,
+    /// An index into `Spec::rules`.
+    Rule(u16),
+    Means,
+}
+
+/// A choice that left its mark on a result.
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub op: OpId,
+    pub attributes: u64,
+    /// Those of the operands, then the result's.
+    pub types: SmallVec<[Type; 4]>,
+    pub way: Way,
+    /// The earlier step that emitted this op, unless the op is the source's.
+    pub within: Option<usize>,
+}
+
+/// The steps of every run of the engine that succeeded, in order.
+#[derive(Default)]
+pub struct Usage(Mutex<Vec<Step>>);
+
+impl Usage {
+    pub fn steps(&self) -> MutexGuard<'_, Vec<Step>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The names of the rules that were used.
+    pub fn rules<'a>(&self, spec: &'a Spec) -> BTreeSet<&'a str> {
+        let name = |step: &Step| match step.way {
+            Way::Rule(index) => Some(spec.rules[index as usize].name.as_str()),
+            Way::Itself | Way::Means => None,
+        };
+        self.steps().iter().filter_map(name).collect()
+    }
+}
+
+/// Every alternative that one run has built, chosen or not.
+#[derive(Default)]
+pub(crate) struct Attempts {
+    all: Vec<Attempt>,
+    /// The one that is being built.
+    current: Option<usize>,
+}
+
+struct Attempt {
+    step: Step,
+    is_chosen: bool,
+    /// The member that computed the result when it was chosen.
+    result: Option<Id>,
+}
+
+impl Attempts {
+    pub fn begin(&mut self, step: Step) -> usize {
+        let within = self.current.replace(self.all.len());
+        self.all.push(Attempt { step: Step { within, ..step }, is_chosen: false, result: None });
+        self.all.len() - 1
+    }
+
+    pub fn end(&mut self, index: usize) {
+        self.current = self.all[index].step.within;
+    }
+
+    pub fn choose(&mut self, index: usize, result: Option<Id>, graph: &Graph) {
+        self.all[index].is_chosen = true;
+        self.all[index].result = result.and_then(|result| graph[result].best.as_ref().ok().copied());
+    }
+
+    /// Adds those that were used to `usage`. `needed` says which classes were extracted.
+    pub fn report(self, spec: &Spec, graph: &Graph, needed: &[bool], usage: &Usage) {
+        let mut stands = Vec::with_capacity(self.all.len());
+        for attempt in &self.all {
+            stands.push(attempt.is_chosen && attempt.step.within.is_none_or(|outer| stands[outer]));
+        }
+        // A later op may see through a result, as through a cast, and still need the work that led to it.
+        let (mut used, mut left_ops) = (vec![false; self.all.len()], vec![false; self.all.len()]);
+        for (index, Attempt { step, is_chosen, result }) in self.all.iter().enumerate().rev() {
+            let is_extracted = result.is_some_and(|member| {
+                needed[usize::from(graph.find(member))] && graph[member].best.as_ref().ok() == Some(&member)
+            });
+            let writes = stands[index] && spec.registry[step.op].traits.has(Traits::WRITES);
+            used[index] = *is_chosen && (left_ops[index] || is_extracted || writes);
+            if let Some(outer) = step.within {
+                left_ops[outer] |= used[index] && (left_ops[index] || step.way == Way::Itself);
+            }
+        }
+
+        let mut steps = usage.steps();
+        let mut places = vec![None; self.all.len()];
+        for (index, Attempt { step, .. }) in self.all.into_iter().enumerate() {
+            places[index] = step.within.and_then(|outer| places[outer]);
+            if used[index] {
+                let within = places[index].replace(steps.len());
+                steps.push(Step { within, ..step });
+            }
+        }
+    }
+}
