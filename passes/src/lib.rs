@@ -13,9 +13,11 @@ mod resources;
 mod retype;
 mod shared_order;
 mod ssa;
+mod sums;
 
 pub use relane_rewrite::{Context, Stage, Step, Usage, Way};
 pub use resources::{GuestRange, Plan, Resolution, UnreadableMemory};
+pub use sums::is_wide_atomic;
 
 use relane_guest::GuestError;
 use relane_ir::{Data, Module, Traits};
@@ -81,6 +83,7 @@ pub const PASSES: &[Pass] = &[
         run: deferred_stores::run,
     },
     Pass { name: "retype", summary: "pass floats through branches, loops and selections as floats", run: retype::run },
+    Pass { name: "find-sums", summary: "find the 64-bit atomic adds of which only the total is seen", run: sums::run },
     Pass { name: "map-lanes", summary: "fit the guest's waves to the host's subgroups", run: lanes::run },
     Pass { name: "unpredicate", summary: "turn predicated effects into branches", run: predicates::run },
 ];
@@ -113,6 +116,7 @@ pub fn to_gpu(context: &Context, module: &mut Module) -> Outcome {
     shared_order::run(context, module)?;
     deferred_stores::run(context, module)?;
     retype::run(context, module)?;
+    sums::run(context, module)?;
     if !module.function.ops().any(|op| matches!(op.id, gpu::DATA_ADDRESS | gpu::CONSTANT_DATA)) {
         module.kernel.data = Data::default();
     }

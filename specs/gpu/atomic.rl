@@ -13,3 +13,8 @@ op atomic_flushed_add(address: int, value: f32, const space: Space, const nan: u
 lower native_flushed_add: atomic_flushed_add(address, value, space, _)
     relaxes f32_denormals, nan_payloads
     => atomic(address, value, space, .fadd);
+
+/// An atomic add to memory that no other kind of 64-bit atomic reaches, so only the final sum can be seen.
+op accumulate(address: int, value: u64, const space: Space) writes cost 8 means {
+    atomic(address, value, space, .add);
+};

@@ -28,7 +28,7 @@ fn atomic_update(address, space, t, update, operand) {
 }
 
 /// A store to shared memory that need not be seen before the lane's next `await_stores`.
-op store_later(address: u32, value: any) writes means store(address, value, .shared);
+op store_later(address: u32, value: any) writes cost 4 means store(address, value, .shared);
 op await_stores() writes means ();
 
 /// Orders this lane's accesses as seen within the scope.

@@ -3,7 +3,8 @@
 // `prints` gives an instruction's name without `Op`, or `GLSL.` and an extended instruction's. Alone, the name is
 // followed by the op's operands. In a list it is followed by the rest of the list: an integer is a literal word,
 // and a value, a constant or a type is its id. `("@input", built_in, t)`, `("@shared", t)`, `("@local",)` and
-// `("@push",)` are the ids of the module's variables.
+// `("@push",)` are the ids of the module's variables. `("@member", i, …)` is member `i` of an instruction that gives a
+// pair, both of the result's type.
 //
 // `needs` gives capabilities, extensions (`SPV_…`) and decorations of the result, as texts in lists of any depth.
 // Those that a type needs are declared without being asked for.
@@ -26,6 +27,6 @@ fn recast(x, t) {
 lower select_scalar: select(condition, yes: scalar, no) => choose(condition, yes, no);
 lower select_vector: select(condition, yes: vector, no)
     => pack(for i in 0..count(yes) { select(condition, yes[i], no[i]) });
-lower bitcast: bitcast(x, t) => cast(x, t);
+lower bitcast: bitcast(x, t) when has_type(x) == has_type(t) => cast(x, t);
 lower pack: pack(items) when count(items) <= 4 => construct(items);
 lower extract: extract(items, index) => component(items, index);

@@ -7,13 +7,21 @@ op imul<T: int>(a: T, b: T) -> T commutative cost 2 prints "IMul" means a * b;
 op divide<T: int>(a: T, b: T) -> T cost 20 prints "UDiv" means a / b forbidden b == 0;
 op modulo<T: int>(a: T, b: T) -> T cost 20 prints "UMod" means a % b forbidden b == 0;
 
-lower add: a + b => iadd(a, b);
-lower sub: a - b => isub(a, b);
-lower mul: a * b => imul(a, b);
-lower udiv: a / b when at_least(b) > 0 => divide(a, b);
-lower urem: a % b when at_least(b) > 0 => modulo(a, b);
-fallback udiv_by_anything: a / b => if b == 0 { !zero(type_of(a)) } else { divide(a, umax(b, 1)) };
-fallback urem_by_anything: a % b => if b == 0 { a } else { modulo(a, umax(b, 1)) };
+lower add: a + b when has_type(a) => iadd(a, b);
+lower sub: a - b when has_type(a) => isub(a, b);
+lower mul: a * b when has_type(a) => imul(a, b);
+lower udiv: a / b when has_type(a) && at_least(b) > 0 => divide(a, b);
+lower urem: a % b when has_type(a) && at_least(b) > 0 => modulo(a, b);
+fallback udiv_by_anything: a / b when has_type(a) => if b == 0 { !zero(type_of(a)) } else { divide(a, umax(b, 1)) };
+fallback urem_by_anything: a % b when has_type(a) => if b == 0 { a } else { modulo(a, umax(b, 1)) };
+
+op upper_product(a: u32, b: u32, const signed: bool) -> u32 commutative cost 3
+    prints ("@member", 1, if signed { "SMulExtended" } else { "UMulExtended" }, a, b)
+    means high_product(a, b, signed);
+
+lower extended_product: high_product(a, b, signed) => upper_product(a, b, signed);
+lower long_product: high_product(a, b, signed)
+    => high(if signed { sext(a, u64) * sext(b, u64) } else { u64(a) * u64(b) });
 
 op bit_and<T: int>(a: T, b: T) -> T commutative prints "BitwiseAnd" means a & b;
 op bit_or<T: int>(a: T, b: T) -> T commutative prints "BitwiseOr" means a | b;
@@ -24,21 +32,21 @@ op either(a: bool, b: bool) -> bool commutative prints "LogicalOr" means a | b;
 op differ(a: bool, b: bool) -> bool commutative prints "LogicalNotEqual" means a ^ b;
 op negated(a: bool) -> bool prints "LogicalNot" means !a;
 
-lower and: a & b => if type_of(a) == bool { both(a, b) } else { bit_and(a, b) };
-lower or: a | b => if type_of(a) == bool { either(a, b) } else { bit_or(a, b) };
-lower xor: a ^ b => if type_of(a) == bool { differ(a, b) } else { bit_xor(a, b) };
-lower not: !a => if type_of(a) == bool { negated(a) } else { bit_not(a) };
+lower and: a & b when has_type(a) => if type_of(a) == bool { both(a, b) } else { bit_and(a, b) };
+lower or: a | b when has_type(a) => if type_of(a) == bool { either(a, b) } else { bit_or(a, b) };
+lower xor: a ^ b when has_type(a) => if type_of(a) == bool { differ(a, b) } else { bit_xor(a, b) };
+lower not: !a when has_type(a) => if type_of(a) == bool { negated(a) } else { bit_not(a) };
 
 op shift_left<T: int>(a: T, n: u32) -> T prints "ShiftLeftLogical" means a << n undefined n >= width(T);
 op shift_right<T: int>(a: T, n: u32) -> T prints "ShiftRightLogical" means a >> n undefined n >= width(T);
 op shift_signed<T: int>(a: T, n: u32) -> T prints "ShiftRightArithmetic" means sar(a, n) undefined n >= width(T);
 
-lower shl: a << n when at_most(n) < width(a) => shift_left(a, n);
-lower shr: a >> n when at_most(n) < width(a) => shift_right(a, n);
-lower sar: sar(a, n) when at_most(n) < width(a) => shift_signed(a, n);
-fallback shl_by_anything: a << n => if n < width(a) { shift_left(a, n & width(a) - 1) } else { 0 };
-fallback shr_by_anything: a >> n => if n < width(a) { shift_right(a, n & width(a) - 1) } else { 0 };
-fallback sar_by_anything: sar(a, n) => shift_signed(a, umin(n, width(a) - 1));
+lower shl: a << n when has_type(a) && at_most(n) < width(a) => shift_left(a, n);
+lower shr: a >> n when has_type(a) && at_most(n) < width(a) => shift_right(a, n);
+lower sar: sar(a, n) when has_type(a) && at_most(n) < width(a) => shift_signed(a, n);
+fallback shl_by_anything: a << n when has_type(a) => if n < width(a) { shift_left(a, n & width(a) - 1) } else { 0 };
+fallback shr_by_anything: a >> n when has_type(a) => if n < width(a) { shift_right(a, n & width(a) - 1) } else { 0 };
+fallback sar_by_anything: sar(a, n) when has_type(a) => shift_signed(a, umin(n, width(a) - 1));
 
 op field(x: u32, first: u32, size: u32) -> u32 prints "BitFieldUExtract"
     means x >> first & !(!u32(0) << size) undefined u64(first) + u64(size) > 32;
@@ -66,19 +74,19 @@ op not_under<T: int>(a: T, b: T) -> bool prints "UGreaterThanEqual" means a >= b
 op less<T: int>(a: T, b: T) -> bool prints "SLessThan" means slt(a, b);
 op not_less<T: int>(a: T, b: T) -> bool prints "SGreaterThanEqual" means !slt(a, b);
 
-lower eq: (a: int) == b => equal(a, b);
-lower not_eq: (a: int) != b => unequal(a, b);
-lower ult: a < b => under(a, b);
-lower not_ult: a >= b => not_under(a, b);
-lower slt: slt(a, b) => less(a, b);
-lower not_slt: !slt(a, b) => not_less(a, b);
+lower eq: (a: int) == b when has_type(a) => equal(a, b);
+lower not_eq: (a: int) != b when has_type(a) => unequal(a, b);
+lower ult: a < b when has_type(a) => under(a, b);
+lower not_ult: a >= b when has_type(a) => not_under(a, b);
+lower slt: slt(a, b) when has_type(a) => less(a, b);
+lower not_slt: !slt(a, b) when has_type(a) => not_less(a, b);
 
 op resize(x: int, const t: type) -> t prints "UConvert" means t(x);
 op resize_signed(x: int, const t: type) -> t prints "SConvert" means sext(x, t);
 
-lower zext: zext(x, t) => resize(x, t);
-lower trunc: trunc(x, t) => resize(x, t);
-lower sext: sext(x, t) => resize_signed(x, t);
+lower zext: zext(x, t) when has_type(x) && has_type(t) => resize(x, t);
+lower trunc: trunc(x, t) when has_type(x) && has_type(t) => resize(x, t);
+lower sext: sext(x, t) when has_type(x) && has_type(t) => resize_signed(x, t);
 lower join: join(low, high) => cast(construct([low, high]), u64);
 lower high: high(x) => component(cast(x, vector(u32, 2)), 1);
 
@@ -100,7 +108,7 @@ op unsigned_max<T: int>(a: T, b: T) -> T commutative prints "GLSL.UMax" means um
 op signed_min<T: int>(a: T, b: T) -> T commutative prints "GLSL.SMin" means smin(a, b);
 op signed_max<T: int>(a: T, b: T) -> T commutative prints "GLSL.SMax" means smax(a, b);
 
-lower umin: umin(a, b) => unsigned_min(a, b);
-lower umax: umax(a, b) => unsigned_max(a, b);
-lower smin: smin(a, b) => signed_min(a, b);
-lower smax: smax(a, b) => signed_max(a, b);
+lower umin: umin(a, b) when has_type(a) => unsigned_min(a, b);
+lower umax: umax(a, b) when has_type(a) => unsigned_max(a, b);
+lower smin: smin(a, b) when has_type(a) => signed_min(a, b);
+lower smax: smax(a, b) when has_type(a) => signed_max(a, b);

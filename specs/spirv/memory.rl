@@ -49,8 +49,8 @@ fn spill_address(offset) {
 }
 
 /// Whether a space can be accessed as `t` in one instruction.
-fn has_pointer(space, t) = t == u32
-    || if in_buffer(space) { width(t) >= 32 || host.narrow_storage } else { space != .local && host.shared_aliasing };
+fn has_pointer(space, t) = t == u32 || has_type(t)
+    && if in_buffer(space) { width(t) >= 32 || host.narrow_storage } else { space != .local && host.shared_aliasing };
 
 fn pointer_into(space, address, t) =
     if space == .global { buffer_pointer(address, pointer(t, BUFFER)) }
@@ -148,7 +148,7 @@ fn updated(old, change) {
     }
 }
 
-fallback atomic_by_swaps: atomic(address, value, space, update)
+fallback atomic_by_swaps: atomic(address, value, space, update) when !is_locked(space, value)
     => atomic_update(address, space, uint(width(value)), updated, (update, value)) as type_of(value);
 
 /// No other lane can reach private memory.

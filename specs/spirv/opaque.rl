@@ -4,7 +4,9 @@ dialect spv;
 /// `x`, mixed with a zero that no compiler can know: the low bit of an aligned address.
 fn opaque(x) {
     let unknown_zero = bit_and(pushed_word(kernel.data_address_offset), 1);
-    bit_xor(bits(x), uint(width(x))(unknown_zero)) as type_of(x)
+    let word = uint(width(x));
+    (if has_type(word) { bit_xor(bits(x), word(unknown_zero)) } else { word(bit_xor(u32(bits(x)), unknown_zero)) })
+        as type_of(x)
 }
 
 /// NVIDIA's takes a conversion down and back up for nothing at all.

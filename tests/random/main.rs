@@ -91,7 +91,7 @@ fn on_vulkan() {
         }
         let host = Host::new(&profiles[usize::from(seed % 4 == 3)])?;
         let (data, shape) = (&module.kernel.data.clone(), module.kernel.shape.context("there is no launch")?);
-        let Translation { words, reflection } = &relane_spirv::translate(&host.context(), module)?;
+        let Translation { words, reflection, .. } = &relane_spirv::translate(&host.context(), module)?;
         let buffer = device.upload(&[0; BUFFER_BYTES])?;
         let arguments = &buffer.address().to_le_bytes();
         device

@@ -16,9 +16,11 @@ pub(crate) struct Declarations<'a> {
     pub extensions: BTreeSet<String>,
     /// The scalar types that were declared.
     pub scalars: BTreeSet<Scalar>,
-    /// The first thing that the module needs and the host lacks.
-    pub lacking: Option<&'static str>,
     pub next_id: Word,
+    /// The narrow integers that the host lacks, each with its setting.
+    missing: Vec<(Scalar, &'static str)>,
+    /// For each type, the struct of two of it.
+    pairs: FxHashMap<Word, Word>,
     types: FxHashMap<Type, Word>,
     /// By type and bits. An undefined value has none.
     constants: FxHashMap<(Word, Option<u64>), Word>,
@@ -35,7 +37,9 @@ impl<'a> Declarations<'a> {
     pub fn new(spec: &'a Spec, host: &'a Settings) -> Self {
         let capabilities =
             [Capability::Shader, Capability::VulkanMemoryModel, Capability::PhysicalStorageBufferAddresses].into();
-        let (module, extensions, scalars, types, constants, grammar) = Default::default();
+        let (module, extensions, scalars, types, constants, grammar, pairs) = Default::default();
+        let mut missing = vec![(Scalar::U8, "host.int8"), (Scalar::U16, "host.int16")];
+        missing.retain(|(_, setting)| !host.flag(spec, setting));
         Self {
             spec,
             host,
@@ -43,8 +47,9 @@ impl<'a> Declarations<'a> {
             capabilities,
             extensions,
             scalars,
-            lacking: None,
             next_id: 1,
+            missing,
+            pairs,
             types,
             constants,
             grammar,
@@ -94,14 +99,28 @@ impl<'a> Declarations<'a> {
     }
 
     /// A float that the host cannot compute with is only moved about, so an integer holds it.
-    pub fn carrier(&self, ty: Type) -> Type {
-        let scalar = match ty.scalar() {
+    fn held_as(&self, ty: Type) -> Scalar {
+        match ty.scalar() {
             Scalar::BF16 => Scalar::U16,
             Scalar::F16 if !self.offers("host.float16") => Scalar::U16,
             Scalar::F64 if !self.offers("host.float64") => Scalar::U64,
             scalar => scalar,
-        };
-        Type::new(scalar, ty.shape())
+        }
+    }
+
+    /// The setting without which a word must carry this narrow type, if the host lacks it.
+    pub fn widened_for(&self, ty: Type) -> Option<&'static str> {
+        self.missing.iter().find(|&&(scalar, _)| scalar == self.held_as(ty)).map(|&(_, setting)| setting)
+    }
+
+    pub fn carrier(&self, ty: Type) -> Type {
+        Type::new(if self.widened_for(ty).is_some() { Scalar::U32 } else { self.held_as(ty) }, ty.shape())
+    }
+
+    pub fn pair(&mut self, member: Word) -> Word {
+        let id = self.pairs.get(&member).copied().unwrap_or_else(|| self.global(Op::TypeStruct, None, &[member; 2]));
+        self.pairs.insert(member, id);
+        id
     }
 
     pub fn ty(&mut self, ty: Type) -> Word {
@@ -151,17 +170,16 @@ impl<'a> Declarations<'a> {
 
     fn declare_scalar(&mut self, scalar: Scalar) -> Word {
         self.scalars.insert(scalar);
-        let (capability, setting) = match scalar {
+        let capability = match scalar {
             Scalar::Bool => return self.global(Op::TypeBool, None, &[]),
-            Scalar::U8 => (Capability::Int8, Some("host.int8")),
-            Scalar::U16 | Scalar::BF16 => (Capability::Int16, Some("host.int16")),
-            Scalar::U64 => (Capability::Int64, None),
-            Scalar::F16 => (Capability::Float16, None),
-            Scalar::F64 => (Capability::Float64, None),
-            Scalar::U32 | Scalar::F32 => (Capability::Shader, None),
+            Scalar::U8 => Capability::Int8,
+            Scalar::U16 | Scalar::BF16 => Capability::Int16,
+            Scalar::U64 => Capability::Int64,
+            Scalar::F16 => Capability::Float16,
+            Scalar::F64 => Capability::Float64,
+            Scalar::U32 | Scalar::F32 => Capability::Shader,
         };
         self.require(capability, None);
-        self.lacking = self.lacking.or(setting.filter(|setting| !self.offers(setting)));
         match scalar.is_float() {
             true => self.global(Op::TypeFloat, None, &[scalar.width()]),
             false => self.global(Op::TypeInt, None, &[scalar.width(), 0]),
@@ -185,9 +203,14 @@ impl<'a> Declarations<'a> {
 
     pub fn undefined(&mut self, ty: Type) -> Word {
         let type_id = self.ty(ty);
-        let id =
-            self.constants.get(&(type_id, None)).copied().unwrap_or_else(|| self.global(Op::Undef, Some(type_id), &[]));
-        self.constants.insert((type_id, None), id);
+        // Even an unspecified narrow value leaves the rest of its word zero.
+        let (op, key) = match self.widened_for(ty) {
+            Some(_) if ty.is_scalar() => return self.constant(ty, 0),
+            Some(_) => (Op::ConstantNull, Some(0)),
+            None => (Op::Undef, None),
+        };
+        let id = self.constants.get(&(type_id, key)).copied().unwrap_or_else(|| self.global(op, Some(type_id), &[]));
+        self.constants.insert((type_id, key), id);
         id
     }
 

@@ -1,6 +1,6 @@
 //! Where a kernel finds its arguments and its memory. Rules read these choices as `kernel.*` settings.
 
-use crate::{Reflection, Spill};
+use crate::{Reflection, Spill, locks};
 use relane_ir::{Kernel, Module, Term, Traits};
 use relane_passes::{Context, space_of};
 use relane_specs::gpu::{self, Space};
@@ -32,12 +32,14 @@ impl Interface {
             .any(|op| op.id == gpu::ARGUMENT_ADDRESS || op.id == gpu::ARGUMENT && !constants.contains(&op.operands[0]));
         let too_large =
             kernel.argument_bytes().saturating_add(4 + 2 * ADDRESS_BYTES) & !7 > limit("host.push_constant_bytes");
+        let has_locks = locks::recorded(kernel).is_some();
         let writes = |op: &&relane_ir::Op| context.spec.registry[op.id].traits.has(Traits::WRITES);
         Self {
             arguments_in_buffer: indexed || too_large,
-            reads_data: function.ops().any(|op| matches!(op.id, gpu::DATA_ADDRESS | gpu::CONSTANT_DATA)),
+            reads_data: has_locks || function.ops().any(|op| matches!(op.id, gpu::DATA_ADDRESS | gpu::CONSTANT_DATA)),
             shared_spills: guest_shared_bytes(kernel) > limit("host.shared_bytes"),
-            writes_global: function.ops().filter(writes).any(|op| space_of(context, op) == Some(Space::Global)),
+            writes_global: has_locks
+                || function.ops().filter(writes).any(|op| space_of(context, op) == Some(Space::Global)),
         }
     }
 
@@ -86,6 +88,7 @@ impl Interface {
             implicit_arguments: if self.arguments_in_buffer { kernel.implicit_arguments.clone() } else { Vec::new() },
             data_address_offset: (self.reads_data && !kernel.data.bytes.is_empty())
                 .then(|| self.data_address_offset(kernel)),
+            locks: locks::recorded(kernel),
             spill: self
                 .shared_spills
                 .then(|| Spill { address_offset: self.spill_address_offset(kernel), bytes_per_workgroup }),

@@ -6,11 +6,12 @@
 mod body;
 mod declarations;
 mod interface;
+mod locks;
 mod modes;
 mod reflection;
 mod variables;
 
-pub use reflection::{HelperAddresses, Reflection, Spill};
+pub use reflection::{HelperAddresses, Locks, Reflection, Spill};
 
 use interface::Interface;
 use relane_ir::{Module, Shape};
@@ -23,28 +24,26 @@ const DIALECT: &str = "spv";
 pub struct Translation {
     pub words: Vec<u32>,
     pub reflection: Reflection,
+    /// What was printed.
+    pub lowered: Module,
 }
 
 /// The whole way from machine code, or from any later stage, to a module.
 pub fn translate(context: &Context, mut module: Module) -> Result<Translation, PassError> {
-    lower_and_print(context, &mut module)
-}
-
-/// As [`translate`], but it leaves in `module` the ops that it printed.
-pub fn lower_and_print(context: &Context, module: &mut Module) -> Result<Translation, PassError> {
     let mut relaxed = Relaxations::NONE;
     if module.kernel.mapping.is_none() {
-        relaxed |= relane_passes::to_gpu(context, module)?;
+        relaxed |= relane_passes::to_gpu(context, &mut module)?;
     }
-    relaxed |= lower(context, module)?;
-    let mut translation = body::print(context, module)?;
-    translation.reflection.relaxations = relaxed.names(context.spec);
-    Ok(translation)
+    relaxed |= lower(context, &mut module)?;
+    let (words, reflection) = body::print(context, &module)?;
+    let reflection = Reflection { relaxations: relaxed.names(context.spec), ..reflection };
+    Ok(Translation { words, reflection, lowered: module })
 }
 
 /// From the `gpu` dialect to `spv`.
 pub fn lower(context: &Context, module: &mut Module) -> Outcome {
     relane_passes::map_lanes(context, module)?;
+    locks::provide(context, module);
     let mut interface = Interface::choose(context, module);
     let room = context.host.number(context.spec, "host.shared_bytes");
     let may_spill = !interface.shared_spills

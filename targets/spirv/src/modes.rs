@@ -1,6 +1,6 @@
 //! The entry point with its execution modes, and the finished module.
 
-use crate::Translation;
+use crate::Reflection;
 use crate::declarations::{Declarations, words};
 use crate::interface::Interface;
 use crate::variables::{Size, Variables};
@@ -21,7 +21,7 @@ pub(crate) fn finish(
     variables: &Variables,
     kernel: &Kernel,
     entry: Word,
-) -> Translation {
+) -> (Vec<Word>, Reflection) {
     let mut reflection = Interface::recorded(kernel).reflect(kernel);
     let mut modes = float_modes(&mut declarations);
     if let Size::Known(invocations) = variables.invocations(&mut declarations) {
@@ -56,7 +56,7 @@ pub(crate) fn finish(
 
     reflection.capabilities = capabilities.iter().map(|capability| format!("{capability:?}")).collect();
     reflection.extensions = extensions.into_iter().collect();
-    Translation { words: module.assemble(), reflection }
+    (module.assemble(), reflection)
 }
 
 /// The profile's float behaviour was measured under every mode that it offers, so the module asks for them all.

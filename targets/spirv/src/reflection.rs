@@ -20,11 +20,20 @@ pub struct Reflection {
     pub implicit_arguments: Vec<ImplicitArgument>,
     /// Where the push constants hold the address of the kernel's data, if it reads any.
     pub data_address_offset: Option<u32>,
+    pub locks: Option<Locks>,
     pub spill: Option<Spill>,
     pub capabilities: Vec<String>,
     pub extensions: Vec<String>,
     /// What the translation really gave up.
     pub relaxations: Vec<String>,
+}
+
+/// Zeros that end the kernel's data, for 64-bit atomics that the host lacks. A launch leaves them zero.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Locks {
+    /// Where they start. The module needs none of the container's data from here on.
+    pub offset: u32,
+    pub bytes: u32,
 }
 
 /// A buffer that stands in for shared memory which the host lacks. Its contents at launch do not matter.

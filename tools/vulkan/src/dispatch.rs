@@ -77,8 +77,13 @@ impl Device {
             addresses.arguments = keep(self.upload(&block)?);
         }
         if reflection.data_address_offset.is_some() {
-            let buffer = self.reserve(data.bytes.len() as u64)?;
-            buffer.write(&data.relocated(buffer.address()))?;
+            let (kept, zeros) =
+                reflection.locks.map_or((data.bytes.len(), 0), |locks| (locks.offset as usize, locks.bytes as usize));
+            let buffer = self.reserve((kept + zeros) as u64)?;
+            let mut bytes = data.relocated(buffer.address());
+            bytes.truncate(kept);
+            bytes.resize(kept + zeros, 0);
+            buffer.write(&bytes)?;
             addresses.data = keep(buffer);
         }
         if let Some(spill) = reflection.spill {

@@ -29,6 +29,8 @@ pub enum Command {
     Translate(TranslateOptions),
     /// Run a kernel and write its buffers
     Run(RunOptions),
+    /// Show what is native, what is emulated and what it costs, for each target and host
+    Compare(CompareOptions),
     /// Read IR as text, run passes on it and print it
     Opt(OptOptions),
     /// Measure a Vulkan device and print its profile
@@ -52,9 +54,15 @@ pub struct HostOptions {
     /// The host: a built-in profile or a TOML file
     #[arg(long, value_name = "NAME|FILE")]
     pub profile: Option<PathBuf>,
+    #[command(flatten)]
+    pub accuracy: AccuracyOptions,
+}
+
+#[derive(Args)]
+pub struct AccuracyOptions {
     /// What translation may give up
-    #[arg(long, value_enum, default_value_t = Accuracy::Default)]
-    pub accuracy: Accuracy,
+    #[arg(long = "accuracy", value_name = "ACCURACY", value_enum, default_value_t = Accuracy::Default)]
+    pub preset: Accuracy,
     /// Allow these relaxations as well
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     pub allow: Vec<String>,
@@ -123,6 +131,20 @@ pub struct RunOptions {
     /// Launch N more times, for timing; the buffers written are those of the first launch
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub repeat: u32,
+}
+
+#[derive(Args)]
+pub struct CompareOptions {
+    #[command(flatten)]
+    pub input: InputOptions,
+    /// A host to compare: a built-in profile or a TOML file; may repeat [default: every built-in one]
+    #[arg(long = "profile", value_name = "NAME|FILE")]
+    pub profiles: Vec<PathBuf>,
+    #[command(flatten)]
+    pub accuracy: AccuracyOptions,
+    /// Print JSON, which also names every native op and the rule behind each emulation
+    #[arg(long)]
+    pub json: bool,
 }
 
 #[derive(Args)]

@@ -1,6 +1,6 @@
 //! The profile and the accuracy that a command translates for.
 
-use super::cli::{Accuracy, HostOptions};
+use super::cli::{Accuracy, AccuracyOptions, HostOptions};
 use crate::files;
 use anyhow::{Context as _, Result, anyhow, ensure};
 use relane_ir::suggestion;
@@ -21,7 +21,7 @@ impl<'a> Host<'a> {
     /// For the profile that the options name, or else the portable one.
     pub fn from_options(spec: &'a Spec, options: &HostOptions) -> Result<Self> {
         let profile = load_profile(spec, options.profile.as_deref().unwrap_or(Path::new("portable")))?;
-        Self::new(spec, &profile, allowed(spec, options)?)
+        Self::new(spec, &profile, allowed(spec, &options.accuracy)?)
     }
 
     pub fn new(spec: &'a Spec, profile: &Profile, allowed: Relaxations) -> Result<Self> {
@@ -50,8 +50,8 @@ pub fn load_profile(spec: &Spec, name_or_path: &Path) -> Result<Profile> {
 }
 
 /// The preset's relaxations, and those allowed one by one.
-pub fn allowed(spec: &Spec, options: &HostOptions) -> Result<Relaxations> {
-    let preset = match options.accuracy {
+pub fn allowed(spec: &Spec, options: &AccuracyOptions) -> Result<Relaxations> {
+    let preset = match options.preset {
         Accuracy::Exact => relane_specs::Accuracy::Exact,
         Accuracy::Default => relane_specs::Accuracy::Default,
         Accuracy::Fast => relane_specs::Accuracy::Fast,

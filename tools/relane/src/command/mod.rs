@@ -2,6 +2,7 @@
 
 mod binding;
 mod cli;
+mod compare;
 #[cfg(unix)]
 mod crashes;
 mod disasm;
@@ -67,6 +68,7 @@ fn execute(cli: &Cli) -> Result<()> {
         Command::Disasm(options) => disasm::execute(&spec, options),
         Command::Translate(options) => translate::execute(&spec, options),
         Command::Run(options) => run::execute(&spec, options),
+        Command::Compare(options) => compare::execute(&spec, options),
         Command::Opt(options) => opt::execute(&spec, options),
         Command::Probe(options) => probe::execute(options),
     }?;

@@ -29,7 +29,6 @@ struct Job<'a> {
 /// A kernel as it is translated for a host.
 struct Translated {
     translation: Translation,
-    lowered: Module,
     /// As the container states it.
     kernel: Kernel,
     binding: Option<Binding>,
@@ -45,7 +44,7 @@ pub fn execute(spec: &Spec, options: &RunOptions) -> Result<Report> {
         spec,
         launch,
         profile: options.host.profile.as_deref().map(|profile| host::load_profile(spec, profile)).transpose()?,
-        allowed: host::allowed(spec, &options.host)?,
+        allowed: host::allowed(spec, &options.host.accuracy)?,
         buffers: launch.buffers()?,
         repeat: options.repeat,
         report: Report::default(),
@@ -103,11 +102,11 @@ impl Job<'_> {
         self.report.stat("backend", "interp");
         let (mut memory, addresses) = self.fill_memory();
         let arguments = self.arguments(&translated, &addresses)?;
-        let (reflection, grid) = (&translated.translation.reflection, self.launch.grid);
+        let (Translation { reflection, lowered, .. }, grid) = (&translated.translation, self.launch.grid);
         let block = argument_block(&arguments, &reflection.implicit_arguments, grid, self.launch.shape);
         let helpers = HelperAddresses {
             arguments: memory.allocate(block),
-            data: memory.allocate_data(&translated.kernel.data),
+            data: memory.allocate_data(&lowered.kernel.data),
             spill: memory.allocate(Vec::new()),
         };
         let pushed = reflection.push_constants(&arguments, helpers);
@@ -120,7 +119,7 @@ impl Job<'_> {
             relane_interp::Options { seed: options.seed, orders: options.orders, spill, ..Default::default() };
         let (context, dispatch) = (host.context(), Dispatch { grid, arguments: &pushed });
         self.launch_in(memory, &addresses, |memory| {
-            relane_interp::simulate(context.spec, context.host, &translated.lowered, &dispatch, memory, &options)?;
+            relane_interp::simulate(context.spec, context.host, lowered, &dispatch, memory, &options)?;
             Ok(())
         })
     }
@@ -162,9 +161,9 @@ impl Job<'_> {
         let kernel = module.kernel.clone();
         let bind = |_| Binding::new(&host.context(), &mut module, self.launch, &self.buffers);
         let binding = self.launch.bare_state().map(bind).transpose()?;
-        let translation = relane_spirv::lower_and_print(&host.context(), &mut module)?;
+        let translation = relane_spirv::translate(&host.context(), module)?;
         self.report.stat("relaxations", translation.reflection.relaxations.clone());
-        Ok(Translated { translation, lowered: module, kernel, binding })
+        Ok(Translated { translation, kernel, binding })
     }
 
     /// `addresses` says where the host has each buffer.

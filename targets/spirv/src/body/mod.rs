@@ -1,14 +1,15 @@
-//! Prints the function: structured control flow, and each `spv` op as its `prints` clause says.
+//! Prints the function and its structured control flow.
+
+mod ops;
 
 use crate::declarations::{Declarations, words};
-use crate::variables::{Variable, Variables};
-use crate::{Translation, modes};
-use relane_ir::{Function, Module, Op, RegionRef, Term, Type, Value};
-use relane_lang::{Body, EvalError, Evaluator, NoValues, Settings, Spec, Terms};
+use crate::variables::Variables;
+use crate::{Reflection, modes};
+use relane_ir::{Function, Module, Op, RegionRef, Type, Value};
+use relane_lang::{EvalError, Settings, Spec};
 use relane_passes::{Context, PassError};
 use relane_specs::gpu;
 use rspirv::dr::{self, Operand};
-use rspirv::grammar::{GLSL_STD_450_INSTRUCTION_TABLE, INSTRUCTION_TABLE};
 use rspirv::spirv::{Op as Spv, Word};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -29,7 +30,7 @@ struct Printer<'a> {
     address: u32,
 }
 
-pub(crate) fn print(context: &Context, module: &Module) -> Result<Translation, PassError> {
+pub(crate) fn print(context: &Context, module: &Module) -> Result<(Vec<Word>, Reflection), PassError> {
     let (spec, function) = (context.spec, &module.function);
     let settings = &context.host.with_kernel(spec, &module.kernel);
     let mut declarations = Declarations::new(spec, settings);
@@ -51,13 +52,10 @@ pub(crate) fn print(context: &Context, module: &Module) -> Result<Translation, P
     };
     let entry =
         printer.function().map_err(|error| PassError::At { address: printer.address, cause: error.render(spec) })?;
-    match printer.declarations.lacking {
-        Some(setting) => Err(PassError::Limit(format!("the kernel needs `{setting}`, which the profile lacks"))),
-        None => Ok(modes::finish(printer.declarations, &printer.variables, &module.kernel, entry)),
-    }
+    Ok(modes::finish(printer.declarations, &printer.variables, &module.kernel, entry))
 }
 
-impl<'a> Printer<'a> {
+impl Printer<'_> {
     fn function(&mut self) -> Result<Word, EvalError> {
         let void = self.declarations.ty(Type::UNIT);
         let signature = self.declarations.global(Spv::TypeFunction, None, &[void]);
@@ -89,6 +87,14 @@ impl<'a> Printer<'a> {
         });
         let instruction = self.declarations.instruction(op, ty, id, words(operands));
         self.blocks.last_mut().expect("a block is started").instructions.push(instruction);
+    }
+
+    fn push_member(&mut self, op: Spv, result: Value, member: Word, operands: &[Word]) {
+        let (ty, pair) = (self.declarations.ty(self.function[result]), self.declarations.id());
+        let ty = self.declarations.pair(ty);
+        let instruction = self.declarations.instruction(op, Some(ty), Some(pair), words(operands));
+        self.blocks.last_mut().expect("a block is started").instructions.push(instruction);
+        self.push(Spv::CompositeExtract, Some(result), &[pair, member]);
     }
 
     fn statement(&mut self, op: Spv, operands: &[Word]) {
@@ -197,110 +203,5 @@ impl<'a> Printer<'a> {
             Some(condition) => self.statement(Spv::BranchConditional, &[condition, next, otherwise]),
             None => self.statement(Spv::Branch, &[next]),
         }
-    }
-
-    fn op(&mut self, op: &Op) -> Result<(), EvalError> {
-        let (def, semantics) = (&self.spec.registry[op.id], self.spec.semantics(op.id));
-        let prints = semantics
-            .prints
-            .as_ref()
-            .ok_or_else(|| EvalError::refusal(format!("`{}` is not an op of SPIR-V", def.name)))?;
-        let operands: Terms = op.operands.iter().map(|&value| Term::Value(self.function[value], value.0)).collect();
-        let result = op.results.first().copied();
-        let printed = self.clause(prints, op, &operands)?;
-        let (name, listed) = match &printed {
-            Term::Text(name) => (name, &operands[..]),
-            Term::List(items) if let [Term::Text(name), rest @ ..] = &items[..] => (name, rest),
-            _ => {
-                return Err(
-                    EvalError::new("`prints` gives a name, or a list that starts with one").through(prints.span())
-                );
-            }
-        };
-        let (mut opcode, mut words) = self.opcode(name).map_err(|error| error.through(prints.span()))?;
-        for operand in listed {
-            words.push(self.operand(operand).map_err(|error| error.through(prints.span()))?);
-        }
-        // Two types may have one carrier, and a cast must change the type.
-        if opcode == Spv::Bitcast
-            && result.map(|result| self.declarations.ty(self.function[result]))
-                == operands[0].ty().map(|ty| self.declarations.ty(ty))
-        {
-            opcode = Spv::CopyObject;
-        }
-        self.push(opcode, result, &words);
-        let Some(needs) = &semantics.needs else { return Ok(()) };
-        let needed = self.clause(needs, op, &operands)?;
-        self.provide(&needed, result).map_err(|error| error.through(needs.span()))
-    }
-
-    fn clause(&self, body: &'a Body, op: &Op, operands: &[Term]) -> Result<Term, EvalError> {
-        Evaluator::new(self.spec, self.settings, &mut NoValues).clause(body, op.id, op.attributes, operands)
-    }
-
-    fn opcode(&mut self, name: &Arc<str>) -> Result<(Spv, Vec<Word>), EvalError> {
-        if let Some(known) = self.opcodes.get(name) {
-            return Ok(known.clone());
-        }
-        let unknown = || EvalError::new(format!("SPIR-V has no instruction `{name}`"));
-        let found = match name.strip_prefix("GLSL.") {
-            Some(name) => {
-                let extended =
-                    GLSL_STD_450_INSTRUCTION_TABLE.iter().find(|known| known.opname == name).ok_or_else(unknown)?;
-                (Spv::ExtInst, vec![self.glsl(), extended.opcode.into()])
-            }
-            None => {
-                (INSTRUCTION_TABLE.iter().find(|known| known.opname == &**name).ok_or_else(unknown)?.opcode, Vec::new())
-            }
-        };
-        self.opcodes.insert(name.clone(), found.clone());
-        Ok(found)
-    }
-
-    fn glsl(&mut self) -> Word {
-        *self.glsl.get_or_insert_with(|| {
-            let id = self.declarations.id();
-            let import = self.declarations.instruction(Spv::ExtInstImport, None, Some(id), vec!["GLSL.std.450".into()]);
-            self.declarations.module.ext_inst_imports.push(import);
-            id
-        })
-    }
-
-    fn operand(&mut self, term: &Term) -> Result<Word, EvalError> {
-        let variable = match *term {
-            Term::Int(literal) => return Ok(literal as Word),
-            Term::Value(_, value) => return Ok(self.id(Value(value))),
-            Term::Const(ty, bits) => return Ok(self.declarations.constant(ty, bits)),
-            Term::Bool(value) => return Ok(self.declarations.constant(Type::BOOL, value.into())),
-            Term::Type(ty) => return Ok(self.declarations.ty(ty)),
-            Term::List(ref items) if let [Term::Text(name), rest @ ..] = &items[..] => match (&**name, rest) {
-                ("@input", &[Term::Int(built_in), Term::Type(ty)]) => {
-                    Some(Variable::Input { built_in: built_in as u32, ty })
-                }
-                ("@shared", &[Term::Type(ty)]) => Some(Variable::Shared(self.declarations.carrier(ty))),
-                ("@local", []) => Some(Variable::Local),
-                ("@push", []) => Some(Variable::PushConstants),
-                _ => None,
-            },
-            _ => None,
-        };
-        let variable = variable.ok_or_else(|| EvalError::new("this is not an operand of a SPIR-V instruction"))?;
-        Ok(self.variables.id(variable, &mut self.declarations))
-    }
-
-    fn provide(&mut self, needed: &Term, result: Option<Value>) -> Result<(), EvalError> {
-        match (needed, result) {
-            (Term::Unit, _) => {}
-            (Term::List(items), _) => items.iter().try_for_each(|item| self.provide(item, result))?,
-            (Term::Text(name), _) if name.starts_with("SPV_") => {
-                self.declarations.extensions.insert(name.to_string());
-            }
-            (Term::Text(name), _) if let Ok(capability) = name.parse() => self.declarations.require(capability, None),
-            (Term::Text(name), Some(result)) if let Ok(decoration) = name.parse() => {
-                self.declarations.decorate(self.ids[result.index()], decoration, &[]);
-            }
-            _ => return Err(EvalError::new("`needs` gives the names of capabilities, extensions and decorations")),
-        }
-        Ok(())
     }
 }

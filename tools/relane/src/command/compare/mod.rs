@@ -1,0 +1,87 @@
+//! `relane compare`: what becomes of one kernel on each target and host.
+
+mod emulation;
+mod fit;
+mod table;
+
+use super::binding::Binding;
+use super::cli::{CompareOptions, Target, spelling};
+use super::host::{self, Host};
+use super::input::Input;
+use super::{Report, isolated};
+use crate::files::STDOUT;
+use crate::launch::Launch;
+use anyhow::Result;
+use fit::Fit;
+use relane_lang::Spec;
+use relane_passes::{Context, Usage};
+use relane_specs::Profile;
+use serde::Serialize;
+
+const TARGETS: [(Target, fit::Translate); 1] = [(Target::Spirv, fit::to_spirv)];
+
+#[derive(Serialize)]
+struct Comparison {
+    kernel: String,
+    architecture: String,
+    wave_size: u32,
+    guest_instructions: usize,
+    accuracy: String,
+    hosts: Vec<Candidate>,
+}
+
+#[derive(Serialize)]
+struct Candidate {
+    target: String,
+    profile: String,
+    #[serde(flatten)]
+    fit: Option<Fit>,
+    /// Why there is no translation.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
+}
+
+pub fn execute(spec: &Spec, options: &CompareOptions) -> Result<Report> {
+    let input = Input::load(&options.input)?;
+    let container = input.container()?;
+    let name = input.one_kernel(&container)?;
+    let guest = input.decode(spec, &container, &name)?;
+    let allowed = host::allowed(spec, &options.accuracy)?;
+    let profiles: Vec<Profile> = match &options.profiles[..] {
+        [] => Profile::builtin_names().filter_map(Profile::builtin).collect(),
+        named => named.iter().map(|profile| host::load_profile(spec, profile)).collect::<Result<_>>()?,
+    };
+    // The descriptors of bare code may lie in its buffers.
+    let bare = input.launch.as_ref().filter(|launch| launch.bare_state().is_some());
+    let buffers = bare.map(Launch::buffers).transpose()?.unwrap_or_default();
+
+    let mut hosts = Vec::new();
+    for (target, translate) in TARGETS {
+        for profile in &profiles {
+            let (host, usage) = (Host::new(spec, profile, allowed)?, Usage::default());
+            let context = Context { usage: Some(&usage), ..host.context() };
+            let fit = isolated(|| {
+                let mut module = guest.clone();
+                bare.map(|launch| Binding::new(&context, &mut module, launch, &buffers)).transpose()?;
+                let output = translate(&context, module)?;
+                Ok(Fit::new(&context, &guest.kernel, output, &usage.steps()))
+            });
+            let error = fit.as_ref().err().map(|error| format!("{error:#}"));
+            hosts.push(Candidate { target: spelling(target), profile: profile.name.clone(), fit: fit.ok(), error });
+        }
+    }
+
+    let comparison = Comparison {
+        kernel: name,
+        architecture: guest.kernel.architecture.clone(),
+        wave_size: guest.kernel.wave_size,
+        guest_instructions: guest.function.instructions.len(),
+        accuracy: spelling(options.accuracy.preset),
+        hosts,
+    };
+    let text = if options.json { serde_json::to_string_pretty(&comparison)? + "\n" } else { table::print(&comparison) };
+    let mut report = Report::default();
+    report.outputs.add(STDOUT, text);
+    report.stat("guest_instructions", comparison.guest_instructions);
+    Ok(report)
+}
