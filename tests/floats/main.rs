@@ -44,6 +44,11 @@ fn on_a_host_that_promises_nothing() {
 }
 
 #[test]
+fn on_a_host_with_words_alone() {
+    check(&host(&["16", "64_", "float", "int8"]), None);
+}
+
+#[test]
 fn on_this_device() {
     match Device::open(None) {
         Ok(device) => check(&device.probe(None).unwrap(), Some(&device)),

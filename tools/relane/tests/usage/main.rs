@@ -1,6 +1,7 @@
 //! The command as a user meets it: what it writes, and what it refuses.
 
 mod amd;
+mod comparison;
 mod refusals;
 mod results;
 mod sandbox;
