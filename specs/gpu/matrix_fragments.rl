@@ -99,8 +99,9 @@ fn multiply_in_singles(a, b, c, factor, sum) {
     }))
 }
 
+/// Where floats are emulated, the exact sum in integers is the shorter.
 lower multiply_floats_by_lanes: multiply_float_fragments(a, b, c, factor, sum, _, _)
-    relaxes matrix_sums, nan_payloads
+    when sound(f32) relaxes matrix_sums, nan_payloads
     => multiply_in_singles(a, b, c, factor, sum);
 
 fn integer_factors(word, format) {
