@@ -2,8 +2,8 @@
 dialect amd;
 
 /// The high words of flat addresses that lie in shared and in private memory. The low word is the offset there.
-const SHARED_APERTURE = 0x7fff0001;
-const PRIVATE_APERTURE = 0x7fff0002;
+const SHARED_APERTURE = 0x7fff0000;
+const PRIVATE_APERTURE = 0x7ffe0000;
 /// Whether the kernel has a way to learn them. If not, every flat address is a global one.
 setting kernel.knows_apertures = true;
 

@@ -2,6 +2,7 @@
 dialect amd;
 
 const HW_MODE = 1;
+const HW_MEMORY_BASES = 15;
 const HW_FLAT_SCRATCH = 20;
 const VSKIP = 1 << 28;
 
@@ -25,13 +26,15 @@ operand hardware_field(id, first, size) {
     fn whole() =
         if id == HW_MODE { u32(mode()) }
         else if rdna() && id & !1 == HW_FLAT_SCRATCH { SCRATCH_START[id & 1] }
+        else if rdna() && id == HW_MEMORY_BASES { u32(SHARED_APERTURE | PRIVATE_APERTURE >> 16) }
         else { fail("the hardware register {self.name()} is not supported") };
     fn read() = (self.whole() & self.mask()) >> first;
 
     /// Not `write`: every instruction that calls a method of this name is taken for one that may switch the mode.
     fn set_field(value) {
         let new = self.whole() & !u32(self.mask()) | value << first & self.mask();
-        if id != HW_MODE { SCRATCH_START[id & 1] = new; }
+        if id == HW_MEMORY_BASES { fail("the apertures cannot be moved"); }
+        else if id != HW_MODE { SCRATCH_START[id & 1] = new; }
         else if self.mask() & VSKIP != 0 && !(is_const(new) && new & VSKIP == 0) { no_vskip(); }
         else { switch_mode(new); }
     }

@@ -11,14 +11,14 @@ s_and_b32 s20, s12, 0x80000fff  //! s20 == (lane < wave) << 31 | lane / wave << 
 load_at s[20:21], s[8:9], 8     //! s[20:21] == 0x0123456789abcdef
 load_at s[20:21], s[8:9], 24    //! s20 == 1; s21 == 1 << 16 | 72           // Workgroups, and their size.
 load_at s[20:21], s[8:9], 32    //! s[20:21] == 0                           // The grid's offset.
-load_at s[20:21], s[8:9], 40    //! s20 == 3; s21 == 0x7fff0002             // Its axes, and the private aperture.
-load_at s[20:21], s[8:9], 48    //! s20 == 0x7fff0001; s21 == 0
+load_at s[20:21], s[8:9], 40    //! s20 == 3; s21 == 0x7ffe0000             // Its axes, and the private aperture.
+load_at s[20:21], s[8:9], 48    //! s20 == 0x7fff0000; s21 == 0
 
 // The dispatch packet and the queue.
 load_at s[20:21], s[4:5], 0     //! s20 == 3 << 16 | 2; s21 == 1 << 16 | 72
 load_at s[20:21], s[4:5], 8     //! s20 == 1; s21 == 72
 load_at s[20:21], s[4:5], 24    //! s20 == 48; s21 == 256
-load_at s[20:21], s[6:7], 64    //! s20 == 0x7fff0001; s21 == 0x7fff0002
+load_at s[20:21], s[6:7], 64    //! s20 == 0x7fff0000; s21 == 0x7ffe0000
 
 .if chip != 700
 v_mov_b32 v1, 0

@@ -53,12 +53,15 @@ v_mov_b32 v9, flat_scratch_lo               //! v9 == -2
 v_mov_b32 v9, null                          //! v9 == 0
 v_mov_b32 v9, 0.15915494                    //! v9 == 0x3e22f983
 v_lshlrev_b64 v[8:9], 0, 0.15915494309189532 //! v[8:9] == 0x3fc45f306dc9c882
-v_lshlrev_b64 v[8:9], 0, src_shared_base    //! v[8:9] == 0x7fff000100000000
-v_lshlrev_b64 v[8:9], 0, src_private_limit  //! v[8:9] == 0x7fff0002ffffffff
+v_lshlrev_b64 v[8:9], 0, src_shared_base    //! v[8:9] == 0x7fff000000000000
+v_lshlrev_b64 v[8:9], 0, src_private_limit  //! v[8:9] == 0x7ffe0000ffffffff
 // An integer constant fills the word. A float is an `f16` with zeros above, but an `f32` to an integer instruction.
 v_pk_add_u16 v9, -2, 0                      //! v9 == -2
 v_pk_add_u16 v9, 3, 0 op_sel_hi:[0,1]       //! v9 == 0x30003
 v_pk_add_u16 v9, 1.0, 0                     //! v9 == 1.0
 v_pk_add_u16 v9, 0x12345678, 0              //! v9 == 0x12345678
 v_pk_add_f16 v9, 2.0, 0                     //! v9 == 2.0h
+.endif
+.if chip >= 1000
+s_getreg_b32 s20, hwreg(HW_REG_SH_MEM_BASES)    //! s20 == 0x7fff7ffe
 .endif

@@ -7,8 +7,8 @@ use relane_ir::Quantity::{BlockSize, Constant, GridSize, GridThreads, SharedByte
 use relane_ir::{ImplicitArgument, Kernel, Parameter, Quantity};
 
 /// As `specs/amd/entry.rl` declares them.
-const SHARED_APERTURE: u32 = 0x7fff_0001;
-const PRIVATE_APERTURE: u32 = 0x7fff_0002;
+const SHARED_APERTURE: u32 = 0x7fff_0000;
+const PRIVATE_APERTURE: u32 = 0x7ffe_0000;
 /// HIP launches every grid with three axes.
 const DIMENSIONS: u32 = 3;
 const PACKET_BYTES: u32 = 64;
