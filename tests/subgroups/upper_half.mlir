@@ -1,0 +1,34 @@
+// Each thread stores the ballot of `tid == 35`, and whether it has any lane.
+"relane.kernel"() <{
+  version = 1, architecture = "sm_86", parameters = [[0, 8]], properties = {argument_base = 352},
+  shape = {block = [64, 1, 1]}
+}> ({
+  // S2R R0, SR_TID.X
+  "sass.s2r"() {guard = #sass.pred<7, false, false>, d = #sass.reg<0>, register = #sass.Special<thread_x>,
+    relane.size = 16} : () -> () loc("0x0")
+  // ISETP.EQ.U32.AND P0, PT, R0, 0x23, PT
+  "sass.isetp"() {twin = false, guard = #sass.pred<7, false, false>, yes = #sass.pred<0, false, false>,
+    no = #sass.pred<7, false, false>, a = #sass.reg<0>, b = #sass.immediate<35>, p = #sass.pred<7, false, false>,
+    ordering = #sass.Ordering<equal>, unsigned = true, joining = #sass.Joining<both>, extended = false,
+    lower = #sass.pred<7, false, false>, relane.size = 16} : () -> () loc("0x10")
+  // VOTE.ANY R4, P1, P0
+  "sass.vote"() {guard = #sass.pred<7, false, false>, is_uniform = false, d = #sass.reg<4>,
+    outcome = #sass.pred<1, false, false>, condition = #sass.pred<0, false, false>, mode = #sass.VoteMode<any>,
+    relane.size = 16} : () -> () loc("0x20")
+  // SEL R5, RZ, 0x1, !P1
+  "sass.sel"() {twin = false, guard = #sass.pred<7, false, false>, d = #sass.reg<5>, a = #sass.reg<255>,
+    b = #sass.immediate<1>, p = #sass.pred<1, false, true>, relane.size = 16} : () -> () loc("0x30")
+  // IMAD.WIDE.U32 R2, R0, 0x20, c[0x0][0x160]
+  "sass.imad_wide"() {twin = false, guard = #sass.pred<7, false, false>, d = #sass.reg<2>,
+    carry_dest = #sass.pred<7, false, false>, a = #sass.reg<0>, b = #sass.immediate<32>,
+    c = #sass.summand<#sass.banked<0, 352>, false, false, true>, unsigned = true, upper = false, extended = false,
+    p = #sass.pred<7, false, true>, relane.size = 16} : () -> () loc("0x40")
+  // STG.E.64 [R2.64], R4
+  "sass.stg"() {guard = #sass.pred<7, false, false>,
+    at = #sass.far_address<#sass.reg<2>, #sass.Width<wide>, [], true, 0, []>, data = #sass.reg<4>,
+    size = #sass.AccessSize<pair>, order = #sass.MemoryOrder<weak>, evict = #sass.Eviction<normal>,
+    relane.size = 16} : () -> () loc("0x50")
+  // EXIT
+  "sass.exit_thread"() {guard = #sass.pred<7, false, false>, p = #sass.pred<7, false, false>, no_handler = false,
+    relane.size = 16} : () -> () loc("0x60")
+}) : () -> ()
