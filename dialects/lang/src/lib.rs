@@ -12,7 +12,7 @@ mod syntax;
 mod tables;
 
 pub use builder::Builder;
-pub use eval::{EvalError, Evaluator, InstructionBits, NoValues, Sink, Terms};
+pub use eval::{EvalError, Evaluator, InstructionBits, NoValues, Question, Sink, Terms};
 pub use settings::{Relaxations, Settings};
 pub use source::{Source, Span, SpecError};
 pub use syntax::{Body, Pattern};

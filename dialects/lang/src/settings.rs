@@ -19,6 +19,11 @@ impl Settings {
         Self(spec.settings.iter().map(|setting| setting.default.clone()).collect())
     }
 
+    /// No values: an evaluator asks its sink for each setting that it reads. Good for nothing else.
+    pub fn open() -> Self {
+        Self(Vec::new())
+    }
+
     /// Gives false if the spec has no such setting.
     pub fn set(&mut self, spec: &Spec, name: &str, value: Term) -> bool {
         position(spec, name).map(|index| self.0[index] = value).is_some()

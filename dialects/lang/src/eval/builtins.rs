@@ -1,11 +1,16 @@
 //! Built-in functions, and text.
 
-use super::{EvalError, Evaluated, Evaluator, integer};
+use super::{EvalError, Evaluated, Evaluator, Question, integer};
 use crate::syntax::{Builtin, Expr};
 use relane_ir::{Facts, Role, Shape, Term, Type, softfloat};
 
 impl<'a> Evaluator<'a> {
     pub(super) fn builtin(&mut self, builtin: Builtin, arguments: &[Term]) -> Evaluated {
+        if let (Some(question), &[Term::Value(ty, value)]) = (question(builtin), arguments)
+            && let Some(answer) = self.sink.answer(question, ty, value)
+        {
+            return answer;
+        }
         let argument = |index: usize| arguments.get(index).ok_or_else(|| EvalError::new("an argument is missing"));
         let ty = || type_of(argument(0)?);
         let byte =
@@ -122,6 +127,18 @@ impl<'a> Evaluator<'a> {
         }
         Ok(())
     }
+}
+
+fn question(builtin: Builtin) -> Option<Question> {
+    Some(match builtin {
+        Builtin::IsConst => Question::IsConst,
+        Builtin::Number => Question::Number,
+        Builtin::KnownZeros => Question::KnownZeros,
+        Builtin::KnownOnes => Question::KnownOnes,
+        Builtin::AtLeast => Question::AtLeast,
+        Builtin::AtMost => Question::AtMost,
+        _ => return None,
+    })
 }
 
 fn type_of(term: &Term) -> Evaluated<Type> {

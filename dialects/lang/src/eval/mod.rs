@@ -36,6 +36,27 @@ pub trait Sink {
     fn facts(&self, ty: Type, _value: u32) -> Facts {
         Facts::unknown(ty)
     }
+
+    /// Lets a sink whose values may stand for constants answer in the evaluator's place, perhaps with another value.
+    fn answer(&mut self, _question: Question, _ty: Type, _value: u32) -> Option<Evaluated> {
+        None
+    }
+
+    /// The value of a setting that `Settings::open` leaves to the sink, by its index in `Spec::settings`.
+    fn setting(&mut self, _index: u16) -> Evaluated {
+        Err(EvalError::new("a `const` or a default cannot use a setting"))
+    }
+}
+
+/// The built-in functions that ask about a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Question {
+    IsConst,
+    Number,
+    KnownZeros,
+    KnownOnes,
+    AtLeast,
+    AtMost,
 }
 
 /// The sink of an evaluation that must be static.
@@ -163,7 +184,7 @@ impl<'a> Evaluator<'a> {
             },
             ExprKind::Setting(index) => {
                 let value = self.settings.0.get(*index as usize);
-                value.cloned().ok_or_else(|| EvalError::new("a `const` or a default cannot use a setting"))
+                value.cloned().map_or_else(|| self.sink.setting(*index), Ok)
             }
             ExprKind::Text(parts) => self.interpolate(parts),
             ExprKind::List(items) => self.eval_all(items).map(Term::list),
