@@ -56,7 +56,8 @@ pub fn random_rows(wave: u32, seed: u64) -> Vec<Row> {
     let mut random = fastrand::Rng::with_seed(seed);
     let mut rows = Vec::new();
     for index in 0..WAVES {
-        let (uniform, agrees, first) = (random.u32(..), (u64::from(index) + seed) % 2 == 0, random.u32(1..wave));
+        let (uniform, agrees, first) =
+            (random.u32(..), (u64::from(index) + seed).is_multiple_of(2), random.u32(1..wave));
         rows.extend((0..wave).map(|lane| {
             let runs = [true, random.bool(), lane == first || random.u32(..wave) < 2, lane >= first][index as usize];
             let y = if agrees && runs { uniform >> 8 & 3 } else { random.u32(..4) };
