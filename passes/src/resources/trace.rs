@@ -22,10 +22,12 @@ struct Tracer<'a> {
     values: Vec<Steps>,
     numbers: FxHashMap<Steps, u32>,
     /// The results of ops that were traced before. Each access to a buffer repeats those of the last.
-    results: FxHashMap<(OpId, u64, SmallVec<[Operand; 3]>), Option<Term>>,
+    results: FxHashMap<Application, Option<Term>>,
     depth: u32,
 }
 
+/// An op with its attributes and operands.
+type Application = (OpId, u64, SmallVec<[Operand; 3]>);
 /// A constant's bits, or a value's number.
 type Operand = (Option<Type>, Result<u64, u32>);
 
