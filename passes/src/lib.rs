@@ -105,6 +105,7 @@ fn to_ssa(context: &Context, module: &mut Module) -> Outcome {
     lift::run(context, module)?;
     ssa::run(context, module)?;
     masks::run(context, module)?;
+    retype::cancel_casts(context, module);
     dead_code::run(context, module)?;
     branches::run(context, module)
 }

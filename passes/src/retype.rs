@@ -1,6 +1,7 @@
 //! Registers hold bits, so what passes through a branch, a loop or a selection does so as bits. This passes floats as
 //! floats, where that spares casts. It adds casts around each such value, for the next rewriting to cancel.
 
+use crate::edit::{Edit, edit};
 use crate::{Context, Outcome};
 use relane_ir::{Function, Module, Op, OpRef, RegionRef, Type, Value};
 use relane_lang::{Builder, Relaxations};
@@ -27,6 +28,21 @@ pub(crate) fn run(context: &Context, module: &mut Module) -> Outcome {
     let body = function.body;
     Retyper { builder: Builder::new(context.spec, function), float_uses, floats: FxHashMap::default() }.region(body);
     Ok(Relaxations::NONE)
+}
+
+/// Rules would do this too, but casts to and from registers are most of the ops that lifting makes.
+pub(crate) fn cancel_casts(context: &Context, module: &mut Module) {
+    let mut sources = vec![None; module.function.value_count()];
+    edit(context.spec, &mut module.function, |builder, op| {
+        let (function, op) = (&*builder.function, &builder.function[op]);
+        if op.id != gpu::BITCAST {
+            return Edit::Keep;
+        }
+        sources[op.results[0].index()] = Some(op.operands[0]);
+        sources[op.operands[0].index()]
+            .filter(|&source| function[source] == function[op.results[0]])
+            .map_or(Edit::Keep, Edit::Replace)
+    });
 }
 
 impl Retyper<'_> {

@@ -2,7 +2,7 @@
 
 use crate::facts;
 use crate::graph::{Ids, Node};
-use crate::matcher::{Bindings, Matcher};
+use crate::matcher::{self, Bindings, Matcher};
 use crate::rewriter::Rewriter;
 use crate::skeleton::{ItemKind, Skeleton};
 use crate::usage::{Step, Way};
@@ -215,10 +215,15 @@ impl<'a> Rewriter<'a> {
         Ok(Choice::Among(found))
     }
 
+    #[inline]
     fn bindings(&self, index: u16, rule: &Rule, subject: &Subject) -> Result<Option<Bindings>, EvalError> {
-        if !self.usable_rules[index as usize] {
+        if !self.usable_rules[index as usize] || !matcher::may_match(&self.graph, rule, subject.operands) {
             return Ok(None);
         }
+        self.search(rule, subject)
+    }
+
+    fn search(&self, rule: &Rule, subject: &Subject) -> Result<Option<Bindings>, EvalError> {
         let matcher = Matcher {
             spec: self.spec,
             settings: self.settings,

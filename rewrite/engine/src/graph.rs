@@ -12,7 +12,7 @@ pub(crate) type Ids = SmallVec<[Id; 4]>;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Scope(pub u32);
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Node {
     pub op: OpId,
     pub ty: Type,
@@ -50,6 +50,13 @@ pub(crate) struct Graph {
     egraph: EGraph<Node, ()>,
     /// Indexed by id. Only a canonical id's entry is current.
     classes: Vec<Class>,
+}
+
+/// egg clones each node several times, and `SmallVec` clones one element at a time.
+impl Clone for Node {
+    fn clone(&self) -> Self {
+        Self { operands: Ids::from_slice(&self.operands), ..*self }
+    }
 }
 
 impl Language for Node {

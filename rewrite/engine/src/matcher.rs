@@ -36,22 +36,24 @@ type Found = Result<bool, EvalError>;
 impl Matcher<'_> {
     /// The first bindings under which the pattern matches and the guard holds.
     pub fn find(&self, rule: &Rule, attributes: u64, operands: &[Term]) -> Result<Option<Bindings>, EvalError> {
-        if !rule.patterns.iter().all(|pattern| self.has_candidate(pattern, operands)) {
-            return Ok(None);
-        }
         let mut bindings = Bindings::new();
         (0..rule.bindings).for_each(|_| bindings.push(Term::Unit));
         let mut search = Search { matcher: self, rule, goals: SmallVec::new(), bindings };
         let found = search.op(rule.root, &rule.patterns, attributes, operands)?;
         Ok(found.then_some(search.bindings))
     }
+}
 
-    /// Rules out most rules before any search is set up.
-    fn has_candidate(&self, pattern: &Pattern, operands: &[Term]) -> bool {
-        let Pattern::Op(op, _) = pattern else { return true };
-        let has_member = |class: u32| self.graph.members((class as usize).into()).iter().any(|node| node.op == *op);
-        operands.iter().any(|operand| matches!(*operand, Term::Value(_, class) if has_member(class)))
-    }
+/// Rules out most rules before any search is set up.
+#[inline]
+pub(crate) fn may_match(graph: &Graph, rule: &Rule, operands: &[Term]) -> bool {
+    rule.patterns.iter().all(|pattern| match pattern {
+        Pattern::Op(op, _) => {
+            let has_member = |class: u32| graph.members((class as usize).into()).iter().any(|node| node.op == *op);
+            operands.iter().any(|operand| matches!(*operand, Term::Value(_, class) if has_member(class)))
+        }
+        _ => true,
+    })
 }
 
 impl<'a> Search<'a> {
