@@ -4,7 +4,7 @@ use egg::{CostFunction, Extractor, Id, RecExpr, Runner, SymbolLang};
 use relane_guest::Container;
 use relane_ir::{Module, OpId, Role, Shape, Type, Value};
 use relane_lang::{Builder, Source, Spec};
-use relane_passes::{Context, Stage};
+use relane_passes::{Context, Stage, Usage};
 use relane_specs::{Accuracy, Profile, gpu};
 
 fn extended(text: &str) -> Spec {
@@ -101,6 +101,28 @@ fn random_tree(
     let [a, b] = [(); 2].map(|()| random_tree(builder, leaf, expr, random, depth - 1));
     let (op, name) = if random.bool() { (gpu::ADD, "+") } else { (gpu::MUL, "*") };
     (builder.apply(op, &[a.0, b.0]), expr.add(SymbolLang::new(name, vec![a.1, b.1])))
+}
+
+#[test]
+fn only_the_rules_behind_the_result_are_reported() {
+    let (spec, portable) = (extended(TILES), Profile::builtin("portable").unwrap());
+    let [leaf, keep] = ["t.leaf", "t.keep"].map(|name| spec.registry.op_named(name).unwrap());
+    let lower = |usage: &Usage| {
+        let mut module = Module::default();
+        let mut builder = Builder::new(&spec, &mut module.function);
+        let [a, b, c] = [0, 1, 2].map(|number| builder.value(leaf, Type::U32, number, &[]));
+        let product = builder.apply(gpu::MUL, &[a, b]);
+        let sum = builder.apply(gpu::ADD, &[product, c]);
+        builder.op(keep, Type::UNIT, 0, &[sum]);
+        with_context(&spec, &portable, |&context| {
+            relane_rewrite::rewrite(&Context { usage: Some(usage), ..context }, &mut module, Stage::Target("t"))
+        })
+    };
+    // `t_times` was chosen for the product, which the fused op then made needless; `t_plus` lost.
+    let usage = Usage::default();
+    lower(&usage).unwrap();
+    assert_eq!(Vec::from_iter(usage.rules(&spec)), ["t_mad"]);
+    assert!(lower(&Usage::limited(3)).unwrap_err().cause.contains("grows beyond"));
 }
 
 #[test]

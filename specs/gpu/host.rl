@@ -29,7 +29,8 @@ setting host.subgroup_extended_types = false;
 setting host.subgroup_partition = false;
 /// Lanes that part are promised to meet again at the end of the construct.
 setting host.maximal_reconvergence = false;
-/// A subgroup has one program counter, so its lanes never need to wait for each other.
+/// A subgroup has one program counter, so its lanes never need to wait for each other; and as on a CPU, an atomic
+/// orders the accesses around it.
 setting host.lockstep = false;
 
 /// A barrier does not wait for invocations that have ended. Vulkan does not promise this.

@@ -13,6 +13,9 @@ fn lock_of(address, space) {
     data_address() + u64(kernel.lock_offset + key % kernel.lock_count * 4)
 }
 
+/// lavapipe 22.3 runs other subgroups at any barrier, and they would spin on the lock.
+fn fence_at_lock() { if !host.lockstep { fence(.device); } }
+
 /// As `atomic_update`. A lane takes and frees the lock within one turn, so no lane holds it while its subgroup spins.
 /// A driver that could tell from `holds` whether the loop goes on might move that work past the loop's end, where the
 /// holder would wait for the others forever. So it is told nothing of what either side gives.
@@ -21,10 +24,10 @@ fn locked_update(address, space, update, operand) {
     loop _last = u64(0) {
         let holds = compare_swap(lock, u32(0), u32(1), .global) == 0;
         let (old, freed) = if holds {
-            fence(.device);
+            fence_at_lock();
             let old = load(address, space, u64, coherence);
             store(address, update(old, operand), space, coherence);
-            fence(.device);
+            fence_at_lock();
             (old, atomic(lock, u32(0), .global, .exchange))
         } else {
             (u64(0), opaque(u32(0)))

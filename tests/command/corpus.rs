@@ -17,7 +17,7 @@ const EXTENSIONS: [&str; 3] = ["cubin", "hsaco", "bin"];
 const REFUSED: [(&str, &str); 1] = [("buffer_formats_gfx700", "typed buffers (MTBUF) are not supported")];
 
 /// Profile, accuracy, and whether a launch is given. Each accuracy comes with a launch and without.
-const MODULES: [(&str, &str, bool); 8] = [
+const MODULES: [(&str, &str, bool); 9] = [
     ("portable", "default", false),
     ("nvidia", "default", true),
     ("nvidia", "exact", false),
@@ -26,7 +26,13 @@ const MODULES: [(&str, &str, bool); 8] = [
     ("apple", "fast", false),
     ("adreno", "default", true),
     ("portable", "exact", true),
+    ("minimal", "exact", true),
 ];
+/// With a whole wave in one invocation and no float arithmetic, these grow to modules of many megabytes.
+const TOO_LARGE_FOR_MINIMAL: [&str; 5] = ["hgemm", "matrix_modes", "matrix_shapes", "softmax", "upscaler"];
+/// These also run on Vulkan as if it had no optional number types.
+const WITHOUT_TYPES: [&str; 7] =
+    ["atomics", "conversions", "half_compares", "half_pairs", "histogram", "narrow_floats", "narrow_memory"];
 
 type Check = Box<dyn FnOnce(&Binary) -> Result<()> + Send>;
 
@@ -72,6 +78,9 @@ pub fn trials() -> Vec<Trial> {
         for driver in Driver::all() {
             let kind = format!("vulkan::{}", driver.name);
             add(&kind, Box::new(move |binary| binary.run("vulkan", |command| driver.choose(command))));
+        }
+        if WITHOUT_TYPES.contains(&stem(&binary.case).as_str()) {
+            add("plain", Box::new(Binary::run_plain));
         }
         add("valid", Box::new(Binary::validate));
         add("text", Box::new(Binary::round_trip));
@@ -135,6 +144,12 @@ impl Binary {
         Ok(())
     }
 
+    fn run_plain(&self) -> Result<()> {
+        let (folder, mut chosen) = (TempDir::new()?, Ok(()));
+        let outcome = self.run("vulkan", |command| chosen = Driver::all()[0].choose_plain(command, folder.path()));
+        chosen.and(outcome)
+    }
+
     fn is_refused(&self, cause: &str) -> Result<()> {
         let folder = TempDir::new()?;
         for subcommand in ["translate", "run"] {
@@ -147,7 +162,10 @@ impl Binary {
 
     fn validate(&self) -> Result<()> {
         let folder = TempDir::new()?;
-        for (profile, accuracy, with_launch) in MODULES {
+        let is_too_large = TOO_LARGE_FOR_MINIMAL.contains(&stem(&self.case).as_str());
+        for (profile, accuracy, with_launch) in
+            MODULES.into_iter().filter(|module| !is_too_large || module.0 != "minimal")
+        {
             let module = folder.path().join(format!("{profile}-{accuracy}.spv"));
             let options = ["--target", "spirv", "--profile", profile, "--accuracy", accuracy];
             output(self.command("translate", with_launch, &module).args(options))?;

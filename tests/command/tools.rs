@@ -2,7 +2,7 @@
 
 use crate::{entries, in_repository, stem};
 use anyhow::{Context, Result, ensure};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 const DRIVER_VARIABLE: &str = "VK_ICD_FILENAMES";
@@ -48,6 +48,19 @@ impl Driver {
             return vec![Self { name: "system".to_owned(), manifest: None }];
         }
         entries(&folder).into_iter().map(|path| Self { name: stem(&path), manifest: Some(path) }).collect()
+    }
+
+    /// Makes a `run` use this driver as if it had no optional number types. The profile for that goes in `folder`.
+    pub fn choose_plain(&self, command: &mut Command, folder: &Path) -> Result<()> {
+        const LACKING: [&str; 7] =
+            ["int8", "int16", "float16", "float64", "narrow_storage", "atomic_int64", "shared_atomic_int64"];
+        let mut probe = relane("probe");
+        self.choose(&mut probe);
+        let mut profile = relane_specs::Profile::parse(&output(&mut probe)?, &relane_specs::builtin())?;
+        LACKING.into_iter().for_each(|key| profile.set(key, false));
+        std::fs::write(folder.join("plain.toml"), profile.to_toml())?;
+        self.choose(command.arg("--profile").arg(folder.join("plain.toml")));
+        Ok(())
     }
 
     pub fn choose(&self, command: &mut Command) {

@@ -43,7 +43,7 @@ impl<'a> Rewriter<'a> {
             depth: 0,
             relaxed_effects: Relaxations::NONE,
             address: 0,
-            attempts: context.usage.map(|_| Attempts::default()),
+            attempts: context.usage.map(Attempts::new),
         }
     }
 
@@ -58,6 +58,7 @@ impl<'a> Rewriter<'a> {
         let function = source.function;
         for op in function[region].ops.iter().map(|&op| &function[op]) {
             self.address = op.address;
+            self.attempts.as_ref().map_or(Ok(()), Attempts::check_limit)?;
             let mut operands = Terms::new();
             op.operands.iter().for_each(|operand| operands.push(source.terms[operand.index()].clone()));
             let ty = op.results.first().map_or(Type::UNIT, |&result| function[result]);

@@ -3,7 +3,7 @@
 use crate::graph::Graph;
 use egg::Id;
 use relane_ir::{OpId, Traits, Type};
-use relane_lang::Spec;
+use relane_lang::{EvalError, Spec};
 use smallvec::SmallVec;
 use std::collections::BTreeSet;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -32,11 +32,19 @@ pub struct Step {
 
 /// The steps of every run of the engine that succeeded, in order.
 #[derive(Default)]
-pub struct Usage(Mutex<Vec<Step>>);
+pub struct Usage {
+    steps: Mutex<Vec<Step>>,
+    most_attempts: Option<usize>,
+}
 
 impl Usage {
+    /// A run that builds more alternatives than this fails, which bounds its time and memory.
+    pub fn limited(most_attempts: usize) -> Self {
+        Self { most_attempts: Some(most_attempts), ..Self::default() }
+    }
+
     pub fn steps(&self) -> MutexGuard<'_, Vec<Step>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.steps.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The names of the rules that were used.
@@ -50,8 +58,8 @@ impl Usage {
 }
 
 /// Every alternative that one run has built, chosen or not.
-#[derive(Default)]
 pub(crate) struct Attempts {
+    most: Option<usize>,
     all: Vec<Attempt>,
     /// The one that is being built.
     current: Option<usize>,
@@ -65,6 +73,17 @@ struct Attempt {
 }
 
 impl Attempts {
+    pub fn new(usage: &Usage) -> Self {
+        Self { most: usage.most_attempts, all: Vec::new(), current: None }
+    }
+
+    pub fn check_limit(&self) -> Result<(), EvalError> {
+        match self.most.filter(|&most| self.all.len() > most) {
+            Some(most) => Err(EvalError::refusal(format!("the kernel grows beyond the {most} steps of a report"))),
+            None => Ok(()),
+        }
+    }
+
     pub fn begin(&mut self, step: Step) -> usize {
         let within = self.current.replace(self.all.len());
         self.all.push(Attempt { step: Step { within, ..step }, is_chosen: false, result: None });

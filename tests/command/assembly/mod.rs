@@ -19,6 +19,8 @@ const FOLDER: &str = "tests/amd";
 const MARK: &str = "//!";
 const RUNS: &str = "//! runs ";
 const USUAL_RUNS: &str = "gfx700 gfx1013w64 gfx1030";
+/// These also run on Vulkan as if it had no optional number types.
+const WITHOUT_TYPES: [&str; 4] = ["atomics", "flat", "float_halves", "vector_narrow"];
 /// The table has a row for each directive, with an entry of this size for each thread.
 const ENTRY_BYTES: usize = 8;
 
@@ -32,7 +34,8 @@ pub fn trials() -> Vec<Trial> {
             lines.push(USUAL_RUNS);
         }
         for name in lines.into_iter().flat_map(Setup::names) {
-            for backend in ["interp", "vulkan"] {
+            let plain = WITHOUT_TYPES.contains(&stem(&path).as_str()).then_some("plain");
+            for backend in ["interp", "vulkan"].into_iter().chain(plain) {
                 let (path, text, name) = (path.clone(), text.clone(), name.clone());
                 let title = format!("amd::{}::{backend}::{name}", stem(&path));
                 trials.push(trial(title, move || check(&path, &text, &Setup::parse(&name)?, backend)));
@@ -73,8 +76,15 @@ fn check(path: &Path, text: &str, setup: &Setup, backend: &str) -> Result<()> {
 
     let mut command = relane("run");
     command.arg(file("code")).arg("--launch").arg(file("launch.toml")).arg("--out").arg(file("out"));
-    command.args(["--backend", backend, "--accuracy", "exact", "--spec"]).arg(in_repository(FOLDER).join("probe.rl"));
-    Driver::all()[0].choose(&mut command);
+    let (is_plain, driver) = (backend == "plain", &Driver::all()[0]);
+    command
+        .args(["--backend", if is_plain { "vulkan" } else { backend }, "--accuracy", "exact", "--spec"])
+        .arg(in_repository(FOLDER).join("probe.rl"));
+    if is_plain {
+        driver.choose_plain(&mut command, folder.path())?
+    } else {
+        driver.choose(&mut command)
+    }
     if keeps {
         eprintln!("{command:?}");
     }

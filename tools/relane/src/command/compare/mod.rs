@@ -18,6 +18,9 @@ use relane_passes::{Context, Usage};
 use relane_specs::Profile;
 use serde::Serialize;
 
+/// A kernel that needs more gives a module of many megabytes, and could take minutes and gigabytes to get there.
+const MOST_STEPS: usize = 1_000_000;
+
 const TARGETS: [(Target, fit::Translate); 1] = [(Target::Spirv, fit::to_spirv)];
 
 #[derive(Serialize)]
@@ -58,7 +61,7 @@ pub fn execute(spec: &Spec, options: &CompareOptions) -> Result<Report> {
     let mut hosts = Vec::new();
     for (target, translate) in TARGETS {
         for profile in &profiles {
-            let (host, usage) = (Host::new(spec, profile, allowed)?, Usage::default());
+            let (host, usage) = (Host::new(spec, profile, allowed)?, Usage::limited(MOST_STEPS));
             let context = Context { usage: Some(&usage), ..host.context() };
             let fit = isolated(|| {
                 let mut module = guest.clone();
