@@ -13,20 +13,22 @@ fn lock_of(address, space) {
     data_address() + u64(kernel.lock_offset + key % kernel.lock_count * 4)
 }
 
-/// lavapipe 22.3 runs other subgroups at any barrier, and they would spin on the lock.
+/// lavapipe 22.3 runs other subgroups at any fence, and they would spin on the lock. A coherent load or store has a
+/// fence in it there, so the data is reached through atomics.
 fn fence_at_lock() { if !host.lockstep { fence(.device); } }
 
 /// As `atomic_update`. A lane takes and frees the lock within one turn, so no lane holds it while its subgroup spins.
 /// A driver that could tell from `holds` whether the loop goes on might move that work past the loop's end, where the
 /// holder would wait for the others forever. So it is told nothing of what either side gives.
 fn locked_update(address, space, update, operand) {
-    let (lock, coherence) = (lock_of(address, space), if space == .global { .device } else { .workgroup });
+    let lock = lock_of(address, space);
     loop _last = u64(0) {
         let holds = compare_swap(lock, u32(0), u32(1), .global) == 0;
         let (old, freed) = if holds {
             fence_at_lock();
-            let old = load(address, space, u64, coherence);
-            store(address, update(old, operand), space, coherence);
+            let old = from_words(for i in 0..2 { atomic(address + 4 * i, u32(0), space, .or) }, u64);
+            let words = to_words(update(old, operand));
+            for i in 0..2 { atomic(address + 4 * i, words[i], space, .exchange); }
             fence_at_lock();
             (old, atomic(lock, u32(0), .global, .exchange))
         } else {

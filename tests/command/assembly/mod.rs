@@ -20,7 +20,7 @@ const MARK: &str = "//!";
 const RUNS: &str = "//! runs ";
 const USUAL_RUNS: &str = "gfx700 gfx1013w64 gfx1030";
 /// These also run on Vulkan as if it had no optional number types.
-const WITHOUT_TYPES: [&str; 4] = ["atomics", "flat", "float_halves", "vector_narrow"];
+const WITHOUT_TYPES: [&str; 3] = ["atomics", "flat", "vector_narrow"];
 /// The table has a row for each directive, with an entry of this size for each thread.
 const ENTRY_BYTES: usize = 8;
 
