@@ -9,8 +9,9 @@ use relane_vulkan::Device;
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-const GRID: [u32; 3] = [4, 1, 1];
-const THREADS: u32 = 64;
+/// With more, a busy machine could pause a lock's holder for longer than lavapipe 22.3 lets a loop spin.
+const GRID: [u32; 3] = [1, 1, 1];
+const THREADS: u32 = 256;
 const SLOTS: usize = 32 * (GRID[0] * THREADS) as usize;
 
 static SPEC: LazyLock<Spec> = LazyLock::new(|| {
