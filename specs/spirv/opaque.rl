@@ -23,3 +23,18 @@ simplify hide_fused_zero: float_fma(a, const b, c) when !is_number(b) => float_f
 // lavapipe 26.2 takes a constant -0 in a minimum or maximum for +0.
 simplify hide_least_zero: float_min(x, const c) when is_exactly(c, minus_zero(c)) => float_min(x, opaque(c));
 simplify hide_greatest_zero: float_max(x, const c) when is_exactly(c, minus_zero(c)) => float_max(x, opaque(c));
+
+// lavapipe 26.2 at 16 lanes overruns its stack wherever it joins two words. It also makes such joins by itself, from
+// 64-bit logic, sums and shifts with a constant.
+
+fn cannot_join() = host.lockstep && host.subgroup_size > 8;
+/// By a subtraction, which no rule here hides again.
+fn wide_opaque(c) = isub(c, resize(opaque(u32(0)), u64));
+
+simplify join_by_shifting: join(low, high) when cannot_join()
+    => bit_or(resize(low, u64), shift_left(resize(high, u64), 32));
+simplify hide_wide_shift: shift_left(x: u64, const n) when cannot_join() && n >= 32 => shift_left(x, opaque(n));
+simplify hide_wide_and: bit_and(x: u64, const c) when cannot_join() => bit_and(x, wide_opaque(c));
+simplify hide_wide_or: bit_or(x: u64, const c) when cannot_join() => bit_or(x, wide_opaque(c));
+simplify hide_wide_xor: bit_xor(x: u64, const c) when cannot_join() => bit_xor(x, wide_opaque(c));
+simplify hide_wide_sum: iadd(x: u64, const c) when cannot_join() => iadd(x, wide_opaque(c));
