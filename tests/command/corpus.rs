@@ -37,7 +37,7 @@ const WITHOUT_TYPES: [&str; 7] =
 type Check = Box<dyn FnOnce(&Binary) -> Result<()> + Send>;
 
 #[derive(Clone)]
-struct Binary {
+pub struct Binary {
     code: PathBuf,
     case: PathBuf,
 }
@@ -67,10 +67,9 @@ pub fn trials() -> Vec<Trial> {
     for binary in binaries() {
         let mut add = |kind: &str, test: Check| {
             let binary = binary.clone();
-            trials
-                .push(trial(format!("{kind}::{}::{}", stem(&binary.case), stem(&binary.code)), move || test(&binary)));
+            trials.push(trial(format!("{kind}::{}", binary.name()), move || test(&binary)));
         };
-        if let Some(&(_, cause)) = REFUSED.iter().find(|(case, _)| *case == stem(&binary.case)) {
+        if let Some(cause) = binary.refusal() {
             add("refused", Box::new(move |binary| binary.is_refused(cause)));
             continue;
         }
@@ -88,7 +87,7 @@ pub fn trials() -> Vec<Trial> {
     trials
 }
 
-fn binaries() -> impl Iterator<Item = Binary> {
+pub fn binaries() -> impl Iterator<Item = Binary> {
     entries(&in_repository("tests/corpus/cases")).into_iter().flat_map(|case| {
         let is_code = |path: &PathBuf| EXTENSIONS.iter().any(|&known| path.extension() == Some(known.as_ref()));
         let codes = entries(&case).into_iter().filter(is_code);
@@ -102,6 +101,18 @@ fn read_toml<T: DeserializeOwned>(path: &Path) -> Result<T> {
 }
 
 impl Binary {
+    pub fn case_name(&self) -> String {
+        stem(&self.case)
+    }
+
+    pub fn name(&self) -> String {
+        format!("{}::{}", self.case_name(), stem(&self.code))
+    }
+
+    pub fn refusal(&self) -> Option<&'static str> {
+        REFUSED.iter().find(|(case, _)| *case == self.case_name()).map(|&(_, cause)| cause)
+    }
+
     fn launch(&self) -> PathBuf {
         self.case.join("launch.toml")
     }
@@ -117,7 +128,7 @@ impl Binary {
     }
 
     /// Each buffer must come back as recorded, or unchanged if there is no record of it.
-    fn run(&self, backend: &str, configure: impl FnOnce(&mut Command)) -> Result<()> {
+    pub fn run(&self, backend: &str, configure: impl FnOnce(&mut Command)) -> Result<()> {
         let expected = self.case.join("expected");
         let Expectation { accuracy, tolerance } = read_toml(&expected.join("expect.toml"))?;
         let out = TempDir::new()?;

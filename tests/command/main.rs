@@ -3,6 +3,8 @@
 mod assembly;
 mod buffer;
 mod corpus;
+mod hosts;
+mod mistakes;
 mod opt;
 mod tools;
 
@@ -10,7 +12,8 @@ use libtest_mimic::{Arguments, Trial};
 use std::path::{Path, PathBuf};
 
 fn main() -> std::process::ExitCode {
-    let trials = corpus::trials().into_iter().chain(opt::trials()).chain(assembly::trials()).collect();
+    let trials = corpus::trials().into_iter().chain(hosts::trials()).chain(mistakes::trials());
+    let trials = trials.chain(opt::trials()).chain(assembly::trials()).collect();
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
 

@@ -63,6 +63,11 @@ impl Driver {
         Ok(())
     }
 
+    /// The one of `all` whose width can be chosen, if there is one.
+    pub fn newest_lavapipe() -> Option<Self> {
+        Self::all().into_iter().find(|driver| driver.name == "lavapipe_conda")
+    }
+
     pub fn choose(&self, command: &mut Command) {
         command.envs(self.manifest.iter().map(|manifest| (DRIVER_VARIABLE, manifest)));
     }
