@@ -32,7 +32,7 @@ fn cannot_join() = host.lockstep && host.subgroup_size > 8;
 fn wide_opaque(c) = isub(c, resize(opaque(u32(0)), u64));
 
 simplify join_by_shifting: join(low, high) when cannot_join()
-    => bit_or(resize(low, u64), shift_left(resize(high, u64), 32));
+    => bit_or(u64(low), shift_left(resize(high, u64), 32));
 simplify hide_wide_shift: shift_left(x: u64, const n) when cannot_join() && n >= 32 => shift_left(x, opaque(n));
 simplify hide_wide_and: bit_and(x: u64, const c) when cannot_join() => bit_and(x, wide_opaque(c));
 simplify hide_wide_or: bit_or(x: u64, const c) when cannot_join() => bit_or(x, wide_opaque(c));
