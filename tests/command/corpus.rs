@@ -29,7 +29,16 @@ const MODULES: [(&str, &str, bool); 9] = [
     ("minimal", "exact", true),
 ];
 /// With a whole wave in one invocation and no float arithmetic, these grow to modules of many megabytes.
-const TOO_LARGE_FOR_MINIMAL: [&str; 5] = ["hgemm", "matrix_modes", "matrix_shapes", "softmax", "upscaler"];
+const TOO_LARGE_FOR_MINIMAL: [&str; 8] = [
+    "hgemm",
+    "hopper_modes",
+    "matrix_modes",
+    "matrix_rounding",
+    "matrix_shapes",
+    "memory_modes",
+    "softmax",
+    "upscaler",
+];
 /// These also run on Vulkan as if it had no optional number types.
 const WITHOUT_TYPES: [&str; 7] =
     ["atomics", "conversions", "half_compares", "half_pairs", "histogram", "narrow_floats", "narrow_memory"];
