@@ -35,6 +35,8 @@ pub struct Semantics {
     pub needs: Option<Body>,
     pub undefined: Option<Body>,
     pub forbidden: Option<Body>,
+    /// The types and attributes that its rules are checked with. This one sees no parameters.
+    pub samples: Option<Body>,
     /// The rules rooted at this op, by kind and then in order, as indices into `Spec::rules`.
     pub rules: Vec<u16>,
     /// Whether `means` gives a constant for constant operands.
@@ -91,6 +93,8 @@ pub struct Rule {
     pub patterns: Vec<Pattern>,
     /// The slots that the patterns bind.
     pub bindings: u16,
+    /// The name of each slot.
+    pub variables: Vec<String>,
     pub guard: Option<Body>,
     pub relaxes: Relaxations,
     pub result: Body,

@@ -137,6 +137,7 @@ impl<'s> Parser<'_, 's> {
                 "needs" => &mut semantics.needs,
                 "undefined" => &mut semantics.undefined,
                 "forbidden" => &mut semantics.forbidden,
+                "samples" => &mut semantics.samples,
                 "cost" => {
                     def.cost = self.integer()? as u32;
                     continue;

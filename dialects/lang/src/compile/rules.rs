@@ -16,6 +16,7 @@ impl Parser<'_, '_> {
             return Err(Fault::new("a rule's pattern must be an op", self.span_from(start)));
         };
         let bindings = self.locals.len() as u16;
+        let variables = self.locals.iter().map(|local| local.name.to_string()).collect();
         let (mut guard, mut relaxed) = (None, Vec::new());
         while !self.eat("=>") {
             if guard.is_none() && self.eat("when") {
@@ -28,8 +29,8 @@ impl Parser<'_, '_> {
         }
         let result = self.body()?;
         let (span, name, dialect) = (name.span, name.text.to_owned(), self.dialect.to_owned());
-        let rule =
-            Rule { name, dialect, kind, root, patterns, bindings, guard, relaxes: Relaxations::NONE, result, span };
+        let relaxes = Relaxations::NONE;
+        let rule = Rule { name, dialect, kind, root, patterns, bindings, variables, guard, relaxes, result, span };
         self.deferred.rules.push((rule, relaxed));
         self.expect(";")
     }
