@@ -33,6 +33,8 @@ pub enum Command {
     Compare(CompareOptions),
     /// Read IR as text, run passes on it and print it
     Opt(OptOptions),
+    /// List rules, or check them against what their ops mean
+    Rules(RulesOptions),
     /// Measure a Vulkan device and print its profile
     Probe(ProbeOptions),
 }
@@ -159,6 +161,37 @@ pub struct OptOptions {
     pub out: PathBuf,
     #[command(flatten)]
     pub host: HostOptions,
+}
+
+#[derive(Args)]
+pub struct RulesOptions {
+    #[arg(value_enum)]
+    pub action: RulesAction,
+    /// Take the rules with this name, or in the file with this name; `*` stands for any text
+    #[arg(long, value_name = "PATTERN")]
+    pub only: Option<String>,
+    /// What chooses the instances, inputs and mutants
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    /// Fuzz for this long, with one seed after another [default: one seed]
+    #[arg(long, value_name = "N")]
+    pub seconds: Option<u64>,
+    /// Try every value of inputs that have at most this many bits in all
+    #[arg(long, value_name = "BITS", default_value_t = 16, value_parser = clap::value_parser!(u32).range(..=32))]
+    pub exhaustive: u32,
+    /// How many mutants to try
+    #[arg(long, value_name = "N", default_value_t = 300)]
+    pub mutants: usize,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum RulesAction {
+    /// Print each rule's name, kind, place and relaxations
+    List,
+    /// Run both sides of each rule on the simulated host
+    Fuzz,
+    /// Break rules on purpose, and count how many fuzzing refutes
+    Mutate,
 }
 
 #[derive(Args)]

@@ -10,6 +10,7 @@ mod host;
 mod input;
 mod opt;
 mod probe;
+mod rules;
 mod run;
 mod specs;
 mod translate;
@@ -70,6 +71,7 @@ fn execute(cli: &Cli) -> Result<()> {
         Command::Run(options) => run::execute(&spec, options),
         Command::Compare(options) => compare::execute(&spec, options),
         Command::Opt(options) => opt::execute(&spec, options),
+        Command::Rules(options) => rules::execute(&spec, options),
         Command::Probe(options) => probe::execute(options),
     }?;
     if let Some(path) = &cli.stats {

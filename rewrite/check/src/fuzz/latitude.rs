@@ -1,0 +1,162 @@
+//! What each relaxation, and each approximate function, lets a right side give.
+
+use super::cases::Batch;
+use super::plan::Plan;
+use super::reading::{APPROXIMATE, ROUNDED, Reading, has_loose_denormals};
+use super::run::Cell;
+use crate::instance::numbers::Format;
+use relane_ir::{Arithmetic, Primitive, Type, softfloat};
+
+pub struct Latitude<'a> {
+    plan: &'a Plan<'a>,
+    /// The floats that a cell holds, be it as an integer.
+    pub format: Option<Format>,
+    nan_payloads: bool,
+    f32_denormals: bool,
+    signed_zeros: bool,
+    non_finite: bool,
+}
+
+/// Another way that the left side may be evaluated.
+#[derive(Clone, Copy, Default)]
+pub struct Variant {
+    pub reading: Reading,
+    /// A bit for each input whose denormals are flushed first.
+    flushed: u64,
+    flushes_memory: bool,
+    quiets_inputs: bool,
+}
+
+pub fn refines(left: Cell, right: Cell) -> bool {
+    (left.bits ^ right.bits | right.undefined) & !left.undefined == 0
+}
+
+impl<'a> Latitude<'a> {
+    pub fn new(plan: &'a Plan<'a>) -> Self {
+        let element = plan.ty().element();
+        let floats = if element.is_float() { Some(element) } else { plan.left.carried.or(plan.right.carried) };
+        Self {
+            plan,
+            format: floats.map(Format::of),
+            nan_payloads: plan.relaxes("nan_payloads"),
+            f32_denormals: plan.relaxes("f32_denormals"),
+            signed_zeros: plan.relaxes("signed_zeros"),
+            non_finite: plan.relaxes("non_finite"),
+        }
+    }
+
+    pub fn makes_nans(&self) -> bool {
+        [&self.plan.left, &self.plan.right].iter().any(|trace| trace.has(&ROUNDED) || trace.has(&APPROXIMATE))
+    }
+
+    /// Every combination of the choices that the relaxations give, but for that of none.
+    pub fn variants(&self, reading: Reading) -> Vec<Variant> {
+        const MOST_FLUSHED_INPUTS: usize = 6;
+        let (plan, mut all) = (self.plan, vec![Variant { reading, ..Variant::default() }]);
+        let mut choose = |applies: bool, change: &dyn Fn(&mut Variant)| {
+            let count = all.len();
+            all.extend_from_within(..if applies { count } else { 0 });
+            all[count..].iter_mut().for_each(change);
+        };
+        choose(plan.relaxes("contraction"), &|variant| variant.reading.contracts = true);
+        choose(self.f32_denormals && plan.left.has_flush, &|variant| variant.reading.keeps_denormals = true);
+        choose(self.nan_payloads && plan.left.has_extremes, &|variant| variant.quiets_inputs = true);
+        let inputs = plan.instance.inputs.iter().zip(0..u64::BITS).filter(|(input, _)| has_loose_denormals(input.ty));
+        for (_, index) in inputs.take(MOST_FLUSHED_INPUTS) {
+            choose(self.f32_denormals, &|variant| variant.flushed |= 1 << index);
+        }
+        choose(self.f32_denormals && plan.space().is_some(), &|variant| variant.flushes_memory = true);
+        let rounds = plan.left.has(&[Primitive::FAdd, Primitive::FMul]);
+        choose(self.f32_denormals && rounds, &|variant| variant.reading.misses_denormal_errors = true);
+        all.split_off(1)
+    }
+
+    /// The inputs as a variant sees them.
+    pub fn seen_by(&self, variant: Variant, batch: &Batch) -> Batch {
+        let flush = |format: Format, bits: u64| if bits & format.infinity == 0 { bits & format.sign } else { bits };
+        let mut batch = batch.clone();
+        for (index, input) in self.plan.instance.inputs.iter().enumerate().filter(|(_, input)| input.ty.is_float()) {
+            let (format, slot) = (Format::of(input.ty), self.plan.slots_of(index).start);
+            for row in batch.rows_mut() {
+                if variant.flushed.checked_shr(index as u32).is_some_and(|rest| rest & 1 != 0) {
+                    row[slot] = flush(format, row[slot]);
+                }
+                if variant.quiets_inputs && format.is_nan(row[slot]) {
+                    row[slot] |= format.least_normal >> 1;
+                }
+            }
+        }
+        for word in batch.memory.as_chunks_mut().0.iter_mut().filter(|_| variant.flushes_memory) {
+            *word = (flush(Format::of(Type::F32), u32::from_le_bytes(*word).into()) as u32).to_le_bytes();
+        }
+        batch
+    }
+
+    /// Whether each float in `right` is as good as that in `left`. `open` has the bits of the left side that depend on
+    /// which NaN arithmetic gives.
+    pub fn is_close(&self, left: Cell, right: Cell, open: u64) -> bool {
+        let Some(format) = self.format else { return refines(left, right) };
+        (0..64).step_by(format.ty.width() as usize).all(|shift| {
+            let field = |bits: u64| bits >> shift & format.ty.mask();
+            let [left, right] =
+                [left, right].map(|cell| Cell { bits: field(cell.bits), undefined: field(cell.undefined) });
+            let is_defined = left.undefined | right.undefined == 0;
+            refines(left, right) || is_defined && self.is_as_good(format, left.bits, right.bits, field(open) != 0)
+        })
+    }
+
+    fn is_as_good(&self, format: Format, left: u64, right: u64, is_any_nan: bool) -> bool {
+        let (a, b) = (format.magnitude(left), format.magnitude(right));
+        let has_sign = self.signed_zeros || (left ^ right) & format.sign == 0;
+        // A result that is tiny before rounding may round up to the least normal number.
+        let is_flushed = a.min(b) == 0 && a.max(b) <= format.least_normal && has_loose_denormals(format.ty);
+        format.is_nan(left) && format.is_nan(right) && (is_any_nan || self.nan_payloads)
+            || has_sign && (a | b == 0 || is_flushed && self.f32_denormals)
+            || self.non_finite && !format.is_finite(left)
+    }
+
+    /// Whether anything may come of a row's inputs.
+    pub fn is_exempt(&self, row: &[u64]) -> bool {
+        let mut floats = self.plan.instance.inputs.iter().enumerate().filter(|(_, input)| input.ty.is_float());
+        self.non_finite
+            && floats.any(|(index, input)| !Format::of(input.ty).is_finite(row[self.plan.slots_of(index).start]))
+    }
+
+    /// The left side's approximate function, if it has just one.
+    pub fn function(&self) -> Option<Primitive> {
+        let mut functions = APPROXIMATE.into_iter().filter(|&function| self.plan.left.has(&[function]));
+        functions.next().filter(|_| functions.next().is_none() && self.plan.ty().is_float())
+    }
+
+    /// Whether `right` is within the bound of `function(x)`, which must be what the left side gave.
+    pub fn is_within_bound(&self, function: Primitive, x: u64, left: u64, right: u64) -> bool {
+        use Primitive::*;
+        let format = Format::of(self.plan.ty());
+        let evaluate = |ty, x| Arithmetic::new(function, ty, ty, std::iter::empty()).evaluate([x, 0, 0]);
+        let is_special = format.magnitude(x) == 0 || !format.is_finite(x) || format.is_nan(right);
+        let (nearest, x) = (evaluate(format.ty, x), softfloat::to_f64(format.ty, x));
+        let truth = f64::from_bits(evaluate(Type::F64, x.to_bits()));
+        let is_quarter = matches!(function, SinTurns | CosTurns) && (x * 4.0).fract() == 0.0;
+        if is_special || is_quarter || truth.is_nan() || nearest != left {
+            return false;
+        }
+        let error = match softfloat::to_f64(format.ty, right) {
+            // It stands for the next power of two.
+            infinite if infinite.is_infinite() => 2f64.powi(format.bias() as i32 + 1).copysign(infinite) - truth,
+            finite => finite - truth,
+        };
+        let exponent = ((truth.to_bits() >> 52 & 0x7ff) as i64 - 1023).clamp(1 - format.bias(), format.bias());
+        let unit = 2f64.powi(exponent as i32) * 2f64.powi(-(format.fraction_bits as i32));
+        let (error, is_narrow) = (error.abs(), format.ty.width() < 32);
+        // The narrow formats round a result in `f32`, and no wider type has the truth of an `f64`.
+        let slack = if is_narrow || format.ty == Type::F64 { unit / 2.0 } else { 0.0 };
+        let unit = if is_narrow { unit * 2f64.powi(format.fraction_bits as i32 - 23) } else { unit };
+        match function {
+            Reciprocal | Sqrt => error < unit + slack,
+            Log2 if (0.5..=2.0).contains(&x) => error <= 2f64.powi(-22) + slack,
+            SinTurns | CosTurns => error <= 2f64.powi(-21) + slack,
+            Tanh => error <= truth.abs() * 2f64.powi(-11) + slack,
+            _ => error <= 2.0 * unit + slack,
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! Runs both sides of a rule on the simulated host, for many instances and inputs.
+
+mod cases;
+mod counterexample;
+mod judge;
+mod kernel;
+mod latitude;
+mod plan;
+mod reading;
+mod run;
+
+use crate::Verdict;
+use crate::instance::{self, Host, Instance, Side, Trace};
+use cases::Batch;
+use fastrand::Rng;
+use judge::{Difference, Judgement, judge};
+use plan::Plan;
+use relane_ir::Type;
+use relane_lang::{EvalError, Rule, Spec};
+
+/// Work is limited by counts, so a seed gives the same verdict on any machine.
+#[derive(Clone, Copy, Debug)]
+pub struct Effort {
+    pub seed: u64,
+    /// Inputs with at most so many bits in all take every value.
+    pub exhaustive_bits: u32,
+}
+
+const INSTANCES: u32 = 48;
+/// So many instances are checked however large they are.
+const LEAST_INSTANCES: u32 = 8;
+const MOST_DRAWS: u32 = 200_000;
+/// In steps of one lane, for an instance and for a rule.
+const INSTANCE_WORK: u64 = 60_000;
+const RULE_WORK: u64 = 8_000_000;
+/// What it costs to prepare a step, in the same unit.
+const SETUP_WORK: u64 = 100;
+
+pub struct Fuzzer<'a> {
+    spec: &'a Spec,
+    effort: Effort,
+    guest_hosts: Vec<Host>,
+    target_hosts: Vec<Host>,
+}
+
+enum Finding<'a> {
+    Differs(Box<(Plan<'a>, Difference)>),
+    /// The right side cannot even be built.
+    Broken(Box<(Instance<'a>, EvalError)>),
+}
+
+/// The search through one rule.
+struct Campaign {
+    random: Rng,
+    guard_held: bool,
+    instances: u32,
+    cases: u64,
+    work: u64,
+    /// The types of inputs and result that have had every input.
+    exhausted: Vec<Vec<Type>>,
+}
+
+impl Default for Effort {
+    fn default() -> Self {
+        Self { seed: 0, exhaustive_bits: 16 }
+    }
+}
+
+impl<'a> Fuzzer<'a> {
+    pub fn new(spec: &'a Spec, effort: Effort) -> Self {
+        let mut random = Rng::with_seed(effort.seed);
+        let [guest_hosts, target_hosts] = [false, true].map(|for_target| Host::pool(spec, &mut random, for_target));
+        Self { spec, effort, guest_hosts, target_hosts }
+    }
+
+    pub fn check(&self, rule: &Rule) -> Verdict {
+        self.search(rule).unwrap_or_else(|finding| {
+            let lines = match finding {
+                Finding::Differs(found) => counterexample::describe(&found.0, found.1),
+                Finding::Broken(found) => {
+                    let types = found.0.inputs.iter().map(|input| format!("{}: {}", input.name, input.ty));
+                    let cause = format!("the right side cannot be built: {}", found.1.render(self.spec));
+                    types.chain(counterexample::statics(&found.0)).chain([cause]).collect()
+                }
+            };
+            let span = rule.span.to(rule.result.span());
+            let mut text = EvalError::new(format!("`{}` is refuted", rule.name)).through(span).render(self.spec);
+            let replay = format!("replay with `--only {} --seed {}`", rule.name, self.effort.seed);
+            lines.iter().chain([&replay]).for_each(|line| text.extend(["\n    ", line.trim_end()]));
+            Verdict::Refuted(text)
+        })
+    }
+
+    /// As `check`, but a counterexample is neither shrunk nor described.
+    pub(crate) fn check_briefly(&self, rule: &Rule) -> Verdict {
+        self.search(rule).unwrap_or(Verdict::Refuted(String::new()))
+    }
+
+    fn search<'r>(&'r self, rule: &'r Rule) -> Result<Verdict, Finding<'r>> {
+        let mut ops = self.spec.registry.ops.iter().zip(&self.spec.semantics);
+        let is_target = ops.any(|(op, semantics)| semantics.prints.is_some() && op.dialect() == rule.dialect);
+        let hosts = if is_target { &self.target_hosts } else { &self.guest_hosts };
+        // A rule's draws do not depend on which others are checked.
+        let seed =
+            rule.name.bytes().fold(self.effort.seed, |hash, byte| Rng::with_seed(hash).u64(..) ^ u64::from(byte));
+        let (random, exhausted) = (Rng::with_seed(seed), Vec::new());
+        let mut campaign = Campaign { random, guard_held: false, instances: 0, cases: 0, work: 0, exhausted };
+        for _ in 0..MOST_DRAWS {
+            let budget = if campaign.instances < LEAST_INSTANCES { 8 * RULE_WORK } else { RULE_WORK };
+            if campaign.instances == INSTANCES || campaign.work > budget {
+                break;
+            }
+            let host = &hosts[campaign.random.usize(..hosts.len())];
+            let drawn = instance::draw(self.spec, rule, host, &mut campaign.random);
+            if let Some(instance) = drawn.filter(Instance::guard_holds) {
+                campaign.guard_held = true;
+                campaign.instance(instance, self.effort)?;
+            }
+        }
+        Ok(match campaign {
+            Campaign { guard_held: false, .. } => {
+                Verdict::Unchecked("no instance was found that has its types and meets its guard".to_owned())
+            }
+            Campaign { cases: 0, .. } => Verdict::Unchecked("its left side was never defined".to_owned()),
+            Campaign { instances, cases, .. } => Verdict::Tested { instances, cases },
+        })
+    }
+}
+
+impl Campaign {
+    fn instance<'a>(&mut self, instance: Instance<'a>, effort: Effort) -> Result<(), Finding<'a>> {
+        self.work += SETUP_WORK;
+        let Ok(left) = Trace::of(&instance, Side::Left) else { return Ok(()) };
+        let right = match Trace::of(&instance, Side::Right) {
+            Ok(right) => right,
+            // The translation is refused, which is not a wrong one.
+            Err(error) if error.is_refusal() => return Ok(()),
+            Err(error) => return Err(Finding::Broken(Box::new((instance, error)))),
+        };
+        let (plan, before) = (Plan::new(instance, left, right), self.cases);
+        let steps = plan.steps() + 20;
+        if !plan.is_solitary() {
+            for _ in 0..(INSTANCE_WORK / (steps * SETUP_WORK)).clamp(2, 6) {
+                let batch = Batch::together(&plan, &mut self.random);
+                self.work += steps * (SETUP_WORK + batch.len() as u64);
+                self.batch(&plan, &batch)?;
+            }
+        } else if self.is_due_every_input(&plan, effort) {
+            const CHUNK: u64 = 1 << 12;
+            let end = 1u64 << Batch::open_bits(&plan);
+            for start in (0..end).step_by(CHUNK as usize) {
+                self.batch(&plan, &Batch::counted(&plan, start..end.min(start + CHUNK)))?;
+            }
+        } else {
+            let rows = (INSTANCE_WORK / steps).clamp(192, 512);
+            let batch = Batch::solitary(&plan, rows as usize, &mut self.random);
+            self.work += steps * (SETUP_WORK + rows);
+            self.batch(&plan, &batch)?;
+        }
+        self.instances += u32::from(self.cases > before);
+        Ok(())
+    }
+
+    /// More than a byte of inputs is exhausted once for each choice of types, where no input is a constant.
+    fn is_due_every_input(&mut self, plan: &Plan, effort: Effort) -> bool {
+        let (bits, instance) = (Batch::open_bits(plan), &plan.instance);
+        if bits <= 8 || bits > effort.exhaustive_bits.min(32) {
+            return bits <= effort.exhaustive_bits.min(8);
+        }
+        let key = instance.inputs.iter().map(|input| input.ty).chain([instance.ty]).collect();
+        let is_due = instance.inputs.iter().all(|input| input.constant.is_none()) && !self.exhausted.contains(&key);
+        self.exhausted.extend(is_due.then_some(key));
+        is_due
+    }
+
+    fn batch<'a>(&mut self, plan: &Plan<'a>, batch: &Batch) -> Result<(), Finding<'a>> {
+        match judge(plan, batch) {
+            Judgement::Agrees(cases) => self.cases += cases,
+            Judgement::Differs(difference) => return Err(Finding::Differs(Box::new((plan.clone(), *difference)))),
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,50 @@
+//! Checks that a rule's right side may stand for its left.
+//!
+//! The claim is refinement: wherever the left side is defined, the right side is defined, does nothing forbidden, and
+//! gives one of the results that the left side and the rule's relaxations allow. The translator does not link this.
+
+mod fuzz;
+mod instance;
+mod mutate;
+
+pub use fuzz::{Effort, Fuzzer};
+pub use mutate::{Fate, Mutant, mutants};
+
+use relane_lang::{Rule, Spec};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Proved,
+    /// No counterexample among so many cases, in each of which the left side was defined.
+    Tested {
+        instances: u32,
+        cases: u64,
+    },
+    /// With the counterexample, as text.
+    Refuted(String),
+    /// With the reason.
+    Unchecked(String),
+}
+
+/// The file and line of a rule.
+pub fn place(spec: &Spec, rule: &Rule) -> String {
+    let source = &spec.sources[rule.span.file as usize];
+    format!("{}:{}", source.name, source.text[..rule.span.start as usize].matches('\n').count() + 1)
+}
+
+/// Whether a pattern, in which `*` stands for any text, is a rule's name or the end of its file's.
+pub fn selects(pattern: &str, spec: &Spec, rule: &Rule) -> bool {
+    let file = &spec.sources[rule.span.file as usize].name;
+    matches(pattern, &rule.name) || matches(pattern, file) || matches(&format!("*/{pattern}"), file)
+}
+
+fn matches(pattern: &str, text: &str) -> bool {
+    let Some((head, tail)) = pattern.split_once('*') else { return pattern == text };
+    let Some(mut rest) = text.strip_prefix(head) else { return false };
+    let (middle, last) = tail.rsplit_once('*').unwrap_or(("", tail));
+    for part in middle.split('*') {
+        let Some((_, after)) = rest.split_once(part) else { return false };
+        rest = after;
+    }
+    rest.ends_with(last)
+}

@@ -1,0 +1,152 @@
+//! `relane rules`: lists rules, and checks them.
+
+use super::cli::{RulesAction, RulesOptions};
+use super::{Report, STACK_BYTES};
+use crate::files::STDOUT;
+use anyhow::{Result, anyhow, ensure};
+use indicatif::{ProgressBar, ProgressStyle};
+use rayon::prelude::*;
+use relane_check::{Effort, Fate, Fuzzer, Verdict};
+use relane_ir::suggestion;
+use relane_lang::{Rule, Spec};
+use std::fmt::Write;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+pub fn execute(spec: &Spec, options: &RulesOptions) -> Result<Report> {
+    let only = options.only.as_deref().unwrap_or("*");
+    let rules: Vec<_> = spec.rules.iter().filter(|rule| relane_check::selects(only, spec, rule)).collect();
+    let names = spec.rules.iter().map(|rule| rule.name.as_str());
+    ensure!(!rules.is_empty(), "no rule or file matches `{only}`{}", suggestion(only, names));
+    let effort = Effort { seed: options.seed, exhaustive_bits: options.exhaustive };
+    match options.action {
+        RulesAction::List => list(spec, &rules),
+        RulesAction::Fuzz => summarise(spec, &rules, &fuzz(spec, &rules, effort, options.seconds)?),
+        RulesAction::Mutate => mutate(spec, &rules, effort, options.mutants),
+    }
+}
+
+fn printed(text: String) -> Report {
+    let mut report = Report::default();
+    report.outputs.add(Path::new(STDOUT), text);
+    report
+}
+
+fn list(spec: &Spec, rules: &[&Rule]) -> Result<Report> {
+    let (mut text, width) = (String::new(), rules.iter().map(|rule| rule.name.len()).max().unwrap_or(0));
+    for rule in rules {
+        let (kind, relaxed) = (format!("{:?}", rule.kind).to_lowercase(), rule.relaxes.names(spec));
+        let relaxes = if relaxed.is_empty() { String::new() } else { format!("  relaxes {}", relaxed.join(", ")) };
+        writeln!(text, "{:width$}  {kind:8}  {}{relaxes}", rule.name, relane_check::place(spec, rule))?;
+    }
+    let mut report = printed(text);
+    // Listing checks nothing.
+    for (key, count) in
+        [("rules", rules.len()), ("proved", 0), ("tested", 0), ("refuted", 0), ("unchecked", rules.len())]
+    {
+        report.stat(key, count);
+    }
+    Ok(report)
+}
+
+/// Does a job for each item on every core, with a progress bar if standard error is a terminal.
+fn in_parallel<T: Sync, R: Send>(items: &[T], job: impl Fn(&T) -> R + Sync) -> Result<Vec<R>> {
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} {elapsed}")?;
+    let bar = ProgressBar::new(items.len() as u64).with_style(style);
+    let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build()?;
+    let counted = |item| {
+        let result = job(item);
+        bar.inc(1);
+        result
+    };
+    let results = pool.install(|| items.par_iter().with_max_len(1).map(counted).collect());
+    bar.finish_and_clear();
+    Ok(results)
+}
+
+/// One round; or, given a time, as many as start within it, each with the next seed.
+fn fuzz(spec: &Spec, rules: &[&Rule], mut effort: Effort, seconds: Option<u64>) -> Result<Vec<Verdict>> {
+    let start = Instant::now();
+    let is_late = || seconds.is_some_and(|seconds| start.elapsed() >= Duration::from_secs(seconds));
+    let mut verdicts = vec![Verdict::Unchecked("time ran out".to_owned()); rules.len()];
+    loop {
+        let (fuzzer, so_far): (_, Vec<_>) = (Fuzzer::new(spec, effort), rules.iter().zip(&verdicts).collect());
+        verdicts = in_parallel(&so_far, |&(rule, before)| match before {
+            Verdict::Refuted(_) => before.clone(),
+            _ if is_late() => before.clone(),
+            _ => merged(before, fuzzer.check(rule)),
+        })?;
+        if seconds.is_none() || is_late() || verdicts.iter().all(|verdict| matches!(verdict, Verdict::Refuted(_))) {
+            return Ok(verdicts);
+        }
+        effort.seed = effort.seed.wrapping_add(1);
+    }
+}
+
+fn merged(before: &Verdict, now: Verdict) -> Verdict {
+    match (before, now) {
+        (Verdict::Tested { .. }, Verdict::Unchecked(_)) => before.clone(),
+        (Verdict::Tested { instances: earlier, cases: more }, Verdict::Tested { instances, cases }) => {
+            Verdict::Tested { instances: instances + earlier, cases: cases + more }
+        }
+        (_, now) => now,
+    }
+}
+
+fn summarise(spec: &Spec, rules: &[&Rule], verdicts: &[Verdict]) -> Result<Report> {
+    let (mut text, mut all_cases) = (String::new(), 0);
+    let [mut proved, mut tested, mut refuted, mut unchecked] = [0; 4];
+    for (rule, verdict) in rules.iter().zip(verdicts) {
+        match verdict {
+            Verdict::Proved => proved += 1,
+            Verdict::Tested { cases, .. } => (tested, all_cases) = (tested + 1, all_cases + cases),
+            Verdict::Refuted(counterexample) => {
+                refuted += 1;
+                writeln!(text, "{counterexample}\n")?;
+            }
+            Verdict::Unchecked(reason) => {
+                unchecked += 1;
+                writeln!(text, "`{}` is unchecked, at {}: {reason}\n", rule.name, relane_check::place(spec, rule))?;
+            }
+        }
+    }
+    writeln!(text, "{proved} proved, {tested} tested on {all_cases} cases, {refuted} refuted, {unchecked} unchecked")?;
+    let mut report = printed(text);
+    report.stat("rules", rules.len());
+    for (key, count) in [("proved", proved), ("tested", tested), ("refuted", refuted), ("unchecked", unchecked)] {
+        report.stat(key, count);
+    }
+    let failed = refuted + unchecked;
+    report.failure = (failed > 0).then(|| anyhow!("{failed} of {} rules did not pass", rules.len()));
+    Ok(report)
+}
+
+fn mutate(spec: &Spec, rules: &[&Rule], effort: Effort, count: usize) -> Result<Report> {
+    const LEAST_PERCENT_CAUGHT: usize = 95;
+    let all = relane_check::mutants(spec, rules, effort.seed);
+    let (mut rest, mut fates) = (&all[..], Vec::new());
+    while let Some(next) = rest.split_off(..rest.len().min(count - fates.len())).filter(|next| !next.is_empty()) {
+        let found = in_parallel(next, |mutant| mutant.fate(spec, effort))?;
+        fates.extend(next.iter().zip(found).filter(|&(_, fate)| fate != Fate::Void));
+    }
+    let mut text = String::new();
+    for (label, listed) in [("missed", Fate::Missed), ("survived", Fate::Survived)] {
+        for (mutant, _) in fates.iter().filter(|&&(_, fate)| fate == listed) {
+            writeln!(text, "{label} ({}) {}", mutant.kind, mutant.text)?;
+        }
+    }
+    let [caught, missed, survived] =
+        [Fate::Caught, Fate::Missed, Fate::Survived].map(|one| fates.iter().filter(|&&(_, fate)| fate == one).count());
+    let (mutants, differing) = (fates.len(), caught + missed);
+    writeln!(
+        text,
+        "{mutants} mutants: {caught} caught of the {differing} that are known to differ, {survived} survived"
+    )?;
+    let mut report = printed(text);
+    for (key, count) in [("mutants", mutants), ("caught", caught), ("missed", missed), ("survived", survived)] {
+        report.stat(key, count);
+    }
+    let is_weak = caught == 0 || 100 * caught < LEAST_PERCENT_CAUGHT * differing;
+    report.failure = is_weak.then(|| anyhow!("under {LEAST_PERCENT_CAUGHT}% of the mutants were caught"));
+    Ok(report)
+}
