@@ -28,14 +28,16 @@ const MODULES: [(&str, &str, bool); 9] = [
     ("portable", "exact", true),
     ("minimal", "exact", true),
 ];
-/// With a whole wave in one invocation and no float arithmetic, these grow to modules of many megabytes.
-const TOO_LARGE_FOR_MINIMAL: [&str; 8] = [
+/// With no subgroups and no float arithmetic, some builds of these grow to modules of many megabytes.
+const TOO_LARGE_FOR_MINIMAL: [&str; 10] = [
     "hgemm",
     "hopper_modes",
     "matrix_modes",
     "matrix_rounding",
     "matrix_shapes",
     "memory_modes",
+    "nbody",
+    "sgemm",
     "softmax",
     "upscaler",
 ];
