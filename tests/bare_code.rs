@@ -17,13 +17,14 @@ fn on_amd<T>(run: impl FnOnce(&Context) -> T) -> T {
     run(&Context { spec: &SPEC, host, costs, allowed: Accuracy::Default.relaxations(&SPEC), usage: None })
 }
 
-fn decoded(lines: &str) -> Result<Module, String> {
-    let code = bare::assemble(&format!("{}\ns_endpgm\n", lines.replace("; ", "\n")), 64);
+/// A program of bare_code.s.
+fn decoded(name: &str) -> Result<Module, String> {
+    let code = bare::assemble(&format!("{}\n{name}\n", include_str!("bare_code.s")), 64);
     bare::decode(&SPEC, &code, 64, 64).map_err(|error| error.to_string())
 }
 
-fn plan(lines: &str) -> Result<Plan, PassError> {
-    on_amd(|context| relane_passes::analyse(context, &mut decoded(lines).unwrap()))
+fn plan(name: &str) -> Result<Plan, PassError> {
+    on_amd(|context| relane_passes::analyse(context, &mut decoded(name).unwrap()))
 }
 
 /// Guest memory is one table of words at 0x9000.
@@ -35,8 +36,7 @@ fn resolve(plan: &Plan, user_data: [u32; 8], table: &[u32]) -> Result<Resolution
 
 #[test]
 fn the_key_has_a_buffers_layout_and_neither_its_address_nor_its_size() {
-    let plan = plan("buffer_store_dword v0, v0, s[0:3], 0 idxen; buffer_store_dword v0, v0, s[0:3], 0 idxen offset:4")
-        .unwrap();
+    let plan = plan("indexed_stores").unwrap();
     let with = |address, stride: u32, records| {
         resolve(&plan, [address, stride << 16, records, bare::RAW_BUFFER & !(3 << 28), 0, 0, 0, 0], &[]).unwrap()
     };
@@ -47,9 +47,7 @@ fn the_key_has_a_buffers_layout_and_neither_its_address_nor_its_size() {
 
 #[test]
 fn a_descriptor_is_traced_through_nested_tables_and_a_loop() {
-    let code = "s_load_dwordx2 s[10:11], s[4:5], 0; s_mov_b32 s9, 3; again:; s_load_dwordx4 s[12:15], s[10:11], 4; \
-                buffer_store_dword v0, off, s[12:15], 0; s_sub_u32 s9, s9, 1; s_cbranch_scc0 again";
-    let (plan, user_data) = (plan(code).unwrap(), [0, 0, 0, 0, 0x9000, 0, 0, 0]);
+    let (plan, user_data) = (plan("nested_tables").unwrap(), [0, 0, 0, 0, 0x9000, 0, 0, 0]);
     let table = [0x9008, 0, 0, 0x5000, 0, 256, bare::RAW_BUFFER];
     assert!(resolve(&plan, user_data, &table).unwrap().buffers.contains(&GuestRange { address: 0x5000, bytes: 256 }));
     assert_eq!(resolve(&plan, user_data, &table[..6]).err(), Some(UnreadableMemory(0x9018)));
@@ -57,25 +55,21 @@ fn a_descriptor_is_traced_through_nested_tables_and_a_loop() {
 
 #[test]
 fn a_descriptor_that_the_kernel_computes_from_its_lanes_is_refused() {
-    let error = plan("v_readfirstlane_b32 s0, v0; buffer_store_dword v0, off, s[0:3], 0").unwrap_err().to_string();
+    let error = plan("descriptor_from_a_lane").unwrap_err().to_string();
     assert!(error.contains("at 0x0004") && error.contains("cannot be traced"), "{error}");
 }
 
 #[test]
 fn a_call_is_found_through_a_loop_and_a_spill() {
-    let code = "s_getpc_b64 s[10:11]; here:; s_add_u32 s10, s10, callee - here; s_addc_u32 s11, s11, 0; \
-                v_writelane_b32 v5, s10, 2; v_writelane_b32 v5, s11, 3; s_mov_b64 s[10:11], s[0:1]; \
-                again:; v_readlane_b32 s12, v5, 2; v_readlane_b32 s13, v5, 3; s_swappc_b64 s[30:31], s[12:13]; \
-                s_cbranch_scc0 again; s_endpgm; .org 0x100; callee:; s_sub_u32 s4, s4, 1; s_setpc_b64 s[30:31]";
-    let kernel = decoded(code).unwrap().kernel;
+    let kernel = decoded("spilled_callee").unwrap().kernel;
     assert_eq!(Vec::from_iter(kernel.indirect_targets.into_values()), [[0x100]]);
 }
 
 #[test]
 fn a_jump_or_a_mode_that_could_be_anything_is_refused() {
-    assert!(decoded("s_setpc_b64 s[0:1]").unwrap_err().contains("its target cannot be found"));
-    assert!(decoded("s_swappc_b64 s[30:31], s[0:1]").unwrap_err().contains("its target cannot be found"));
-    assert!(decoded("s_setreg_b32 hwreg(HW_REG_MODE, 0, 8), s0").unwrap_err().contains("too much of the mode"));
+    assert!(decoded("unknown_jump").unwrap_err().contains("its target cannot be found"));
+    assert!(decoded("unknown_call").unwrap_err().contains("its target cannot be found"));
+    assert!(decoded("unknown_mode").unwrap_err().contains("too much of the mode"));
 }
 
 #[test]

@@ -73,8 +73,9 @@ fn float_a(t) = float_source(source_a(), t, first_signs(), Part(0));
 /// The source at bit 32, which is the second (1) or the third (2).
 fn float_wide(t, position = 1) =
     if wide_is_immediate() { float_source(float_immediate(inst[32..64], t), t, no_signs(), Part(0)) }
-    else if width(t) == 16 { float_source(selectable_source(), t, signs(inst[62], inst[63], false), Part(inst[60..62])) }
-    else { float_source(reusable(wide_source(), position), t, wide_signs(), Part(0)) };
+    else if width(t) == 16 {
+        float_source(selectable_source(), t, signs(inst[62], inst[63], false), Part(inst[60..62]))
+    } else { float_source(reusable(wide_source(), position), t, wide_signs(), Part(0)) };
 /// The source at bit 64.
 fn float_narrow(t, position) =
     float_source(reusable(reg_at(64), position), t, signs(inst[74], inst[75], true), Part(0));

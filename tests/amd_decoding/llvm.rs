@@ -6,7 +6,7 @@ use std::fmt::Write;
 use std::process::{Command, Stdio};
 
 /// Parts one candidate's instructions from the next one's. No candidate has these bytes.
-const SEPARATOR: (&str, &str) = ("[0xbc 0x7a 0x80 0xbf]", "s_nop 0x7abc");
+const SEPARATOR: &str = "[0xbc 0x7a 0x80 0xbf]";
 
 /// The text of the instruction with which each word starts, if it starts with one.
 pub fn disassemble(target: Target, words: &[u128]) -> Vec<Option<String>> {
@@ -29,12 +29,14 @@ fn disassemble_until_crash(target: Target, words: &[u128]) -> Vec<Option<String>
     let mut input = String::new();
     for word in words {
         let bytes = word.to_le_bytes().map(|byte| byte.to_string());
-        writeln!(input, "{}\n[{}]", SEPARATOR.0, bytes[..MOST_BYTES].join(" ")).unwrap();
+        writeln!(input, "{}\n[{}]", SEPARATOR, bytes[..MOST_BYTES].join(" ")).unwrap();
     }
     let mut texts = Vec::new();
-    for line in run(target, "--disassemble", &(input + SEPARATOR.0)).lines().map(str::trim) {
+    let alone = run(target, "--disassemble", SEPARATOR);
+    let separator = alone.lines().map(str::trim).next_back();
+    for line in run(target, "--disassemble", &(input + SEPARATOR)).lines().map(str::trim) {
         match texts.last_mut() {
-            _ if line == SEPARATOR.1 => texts.push(None),
+            _ if Some(line) == separator => texts.push(None),
             Some(text @ None) => *text = Some(line.to_owned()),
             _ => {}
         }

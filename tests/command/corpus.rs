@@ -24,7 +24,7 @@ const MODULES: [(&str, &str, bool); 9] = [
     ("amd", "fast", true),
     ("intel", "default", true),
     ("apple", "fast", false),
-    ("adreno", "default", true),
+    ("adreno", "default", false),
     ("portable", "exact", true),
     ("minimal", "exact", true),
 ];
