@@ -6,6 +6,7 @@ mod corpus;
 mod hosts;
 mod mistakes;
 mod opt;
+mod proofs;
 mod tools;
 
 use libtest_mimic::{Arguments, Trial};
@@ -13,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 fn main() -> std::process::ExitCode {
     let trials = corpus::trials().into_iter().chain(hosts::trials()).chain(mistakes::trials());
-    let trials = trials.chain(opt::trials()).chain(assembly::trials()).collect();
+    let trials = trials.chain(opt::trials()).chain(assembly::trials()).chain(proofs::trials()).collect();
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
 

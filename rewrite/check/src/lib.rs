@@ -6,6 +6,7 @@
 mod fuzz;
 mod instance;
 mod mutate;
+pub mod prove;
 
 pub use fuzz::{Effort, Fuzzer};
 pub use mutate::{Fate, Mutant, mutants};

@@ -173,7 +173,7 @@ pub struct RulesOptions {
     /// What chooses the instances, inputs and mutants
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
-    /// Fuzz for this long, with one seed after another [default: one seed]
+    /// Fuzz for this long, with one seed after another [default: one seed]; or give each proof this long [default: 10]
     #[arg(long, value_name = "N")]
     pub seconds: Option<u64>,
     /// Try every value of inputs that have at most this many bits in all
@@ -182,6 +182,15 @@ pub struct RulesOptions {
     /// How many mutants to try
     #[arg(long, value_name = "N", default_value_t = 300)]
     pub mutants: usize,
+    /// The SMT solver: z3, or Bitwuzla
+    #[arg(long, value_name = "PROGRAM", default_value = "z3")]
+    pub solver: PathBuf,
+    /// Where the solver's answers are kept [default: relane/proofs in the user's cache]
+    #[arg(long, value_name = "DIR")]
+    pub cache: Option<PathBuf>,
+    /// Write how many rules of each file were proved, as Markdown
+    #[arg(long, value_name = "FILE")]
+    pub table: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -190,6 +199,8 @@ pub enum RulesAction {
     List,
     /// Run both sides of each rule on the simulated host
     Fuzz,
+    /// Prove each rule with an SMT solver, and fuzz those that it leaves open
+    Prove,
     /// Break rules on purpose, and count how many fuzzing refutes
     Mutate,
 }

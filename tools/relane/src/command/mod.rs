@@ -10,6 +10,7 @@ mod host;
 mod input;
 mod opt;
 mod probe;
+mod proofs;
 mod rules;
 mod run;
 mod specs;

@@ -21,7 +21,8 @@ pub fn execute(spec: &Spec, options: &RulesOptions) -> Result<Report> {
     let effort = Effort { seed: options.seed, exhaustive_bits: options.exhaustive };
     match options.action {
         RulesAction::List => list(spec, &rules),
-        RulesAction::Fuzz => summarise(spec, &rules, &fuzz(spec, &rules, effort, options.seconds)?),
+        RulesAction::Fuzz => summarise(spec, &rules, &fuzz(spec, &rules, effort, options.seconds)?, String::new()),
+        RulesAction::Prove => super::proofs::execute(spec, &rules, effort, options),
         RulesAction::Mutate => mutate(spec, &rules, effort, options.mutants),
     }
 }
@@ -50,7 +51,7 @@ fn list(spec: &Spec, rules: &[&Rule]) -> Result<Report> {
 }
 
 /// Does a job for each item on every core, with a progress bar if standard error is a terminal.
-fn in_parallel<T: Sync, R: Send>(items: &[T], job: impl Fn(&T) -> R + Sync) -> Result<Vec<R>> {
+pub(super) fn in_parallel<T: Sync, R: Send>(items: &[T], job: impl Fn(&T) -> R + Sync) -> Result<Vec<R>> {
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} {elapsed}")?;
     let bar = ProgressBar::new(items.len() as u64).with_style(style);
     let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build()?;
@@ -93,8 +94,9 @@ fn merged(before: &Verdict, now: Verdict) -> Verdict {
     }
 }
 
-fn summarise(spec: &Spec, rules: &[&Rule], verdicts: &[Verdict]) -> Result<Report> {
-    let (mut text, mut all_cases) = (String::new(), 0);
+/// The report starts with `text`.
+pub(super) fn summarise(spec: &Spec, rules: &[&Rule], verdicts: &[Verdict], mut text: String) -> Result<Report> {
+    let mut all_cases = 0;
     let [mut proved, mut tested, mut refuted, mut unchecked] = [0; 4];
     for (rule, verdict) in rules.iter().zip(verdicts) {
         match verdict {
