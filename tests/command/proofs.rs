@@ -26,6 +26,8 @@ const CASES: &[(&str, &str, &[&str])] = &[
     ("undefined", "(x: u32) << n when at_most(n) <= 32 => spv::shift_left(x, n)", &["0x00000020", "is undefined"]),
     ("forbidden", "(a: u8) / b => spv::divide(a, b)", &["b = u8 0x00", "what its target forbids"]),
     ("many_constants", "(x: u32) + const c => x + (number(c) + 0)", &["too many values", "0 proved, 1 tested"]),
+    ("any_mode", "amd::smaller(a: f16, b, m) => amd::smaller(a, b, m & 0x2c0)", PROVED),
+    ("one_mode", "amd::smaller(a: f16, b, m) => amd::smaller(a, b, m & 0xc0)", &["is refuted", "(NaN)"]),
     ("vectors", "select(_, x, x) => x", &["more than scalars", "0 proved, 1 tested"]),
     ("never_applies", "x + const c when c < 2 && c > 2 => x", &["0 proved", "1 unchecked"]),
 ];
@@ -39,7 +41,9 @@ pub fn trials() -> Vec<Trial> {
             Ok(())
         })
     });
-    cases.chain([trial("proofs::missing_solver".into(), missing_solver), trial("proofs::cache".into(), cache)]).collect()
+    cases
+        .chain([trial("proofs::missing_solver".into(), missing_solver), trial("proofs::cache".into(), cache)])
+        .collect()
 }
 
 /// Whether the command passed, and all that it printed.

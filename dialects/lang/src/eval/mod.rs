@@ -42,6 +42,16 @@ pub trait Sink {
         None
     }
 
+    /// Whether a value may stand for a static integer: as a `u32` attribute, or as an index into a list.
+    fn is_number(&self, _value: u32) -> bool {
+        false
+    }
+
+    /// As `emit`, for an op with such attributes. Each comes with its position among the op's parameters.
+    fn emit_open(&mut self, _op: OpId, _ty: Type, _attributes: u64, _: &[Term], _open: &[(usize, Term)]) -> Evaluated {
+        Err(EvalError::new("an attribute must be static"))
+    }
+
     /// The value of a setting that `Settings::open` leaves to the sink, by its index in `Spec::settings`.
     fn setting(&mut self, _index: u16) -> Evaluated {
         Err(EvalError::new("a `const` or a default cannot use a setting"))

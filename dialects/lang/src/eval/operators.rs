@@ -63,6 +63,14 @@ impl<'a> Evaluator<'a> {
             (&Term::Int(bits), _) if let Term::Int(index) = index => {
                 Ok(Term::Bool(bits >> index.clamp(0, 63) & 1 != 0))
             }
+            (Term::List(items), _) if matches!(index, Term::Value(_, value) if self.sink.is_number(value)) => {
+                for (position, item) in (0..).zip(items.iter()) {
+                    if self.binary(Operator::Eq, index.clone(), Term::Int(position))? == Term::Bool(true) {
+                        return Ok(item.clone());
+                    }
+                }
+                Err(EvalError::new(format!("a list of {} has no such item", items.len())))
+            }
             (Term::List(items), _) => {
                 let index = integer(&index)?;
                 let item = usize::try_from(index).ok().and_then(|index| items.get(index));

@@ -2,7 +2,9 @@
 
 use super::{EvalError, Evaluated, Evaluator, NoValues, Terms};
 use crate::Body;
-use relane_ir::{Arithmetic, Bindings, Constraint, OpDef, OpId, Param, ParamKind, Primitive, Term, Type, softfloat};
+use relane_ir::{
+    Arithmetic, AttributeKind, Bindings, Constraint, OpDef, OpId, Param, ParamKind, Primitive, Term, Type, softfloat,
+};
 
 impl<'a> Evaluator<'a> {
     pub(super) fn primitive(&mut self, primitive: Primitive, arguments: &[Term]) -> Evaluated {
@@ -15,10 +17,17 @@ impl<'a> Evaluator<'a> {
         let mut attributes = 0;
         let mut operands = Terms::new();
         let mut params = smallvec::SmallVec::<[(&Param, Constraint); 4]>::new();
+        let mut open = Vec::new();
         for (index, param) in def.params.iter().enumerate() {
             let missing = || EvalError::new(format!("`{}` lacks `{}`", def.name, param.name));
             let argument = arguments.get(index);
             match (&param.kind, argument) {
+                (
+                    ParamKind::Attribute { kind: AttributeKind::Int { width: 32 }, .. },
+                    Some(&Term::Value(ty, value)),
+                ) if self.sink.is_number(value) => {
+                    open.push((index, Term::Value(ty, value)));
+                }
                 (ParamKind::Attribute { kind, shift, default }, _) => {
                     let value = argument.or(default.as_ref()).ok_or_else(missing)?;
                     let unfit =
@@ -38,6 +47,9 @@ impl<'a> Evaluator<'a> {
             }
         }
         let ty = type_operands(def, &params, &mut operands, attributes)?;
+        if !open.is_empty() {
+            return self.sink.emit_open(op, ty, attributes, &operands, &open);
+        }
         self.build(op, ty, attributes, &operands)
     }
 
@@ -125,6 +137,12 @@ impl<'a> Evaluator<'a> {
 
     /// Evaluates one of an op's clauses, such as `prints`.
     pub fn clause(&mut self, body: &'a Body, op: OpId, attributes: u64, operands: &[Term]) -> Evaluated {
+        self.run(body, &self.arguments(op, attributes, operands))
+    }
+
+    /// What an op's clauses see: its parameters, and then its type variables.
+    #[inline]
+    pub fn arguments(&self, op: OpId, attributes: u64, operands: &[Term]) -> smallvec::SmallVec<[Term; 8]> {
         let def = &self.spec.registry[op];
         let mut variables: Terms = smallvec::smallvec![Term::Unit; def.variables.len()];
         let mut arguments = smallvec::SmallVec::<[Term; 8]>::new();
@@ -151,7 +169,7 @@ impl<'a> Evaluator<'a> {
             }
         }
         arguments.extend(variables);
-        self.run(body, &arguments)
+        arguments
     }
 }
 

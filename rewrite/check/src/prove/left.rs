@@ -7,7 +7,7 @@ use relane_lang::{EvalError, Pattern, Rule, Sink};
 
 pub enum Left {
     Leaf(Term),
-    Op { op: OpId, ty: Type, attributes: u64, operands: Vec<Left> },
+    Op { op: OpId, ty: Type, attributes: u64, open: Vec<(usize, Term)>, operands: Vec<Left> },
 }
 
 /// Every scalar type, and one of each other shape to find out whether the pattern admits such.
@@ -48,10 +48,10 @@ impl Left {
     pub fn emit(&self, sink: &mut Symbolic, replaced: &[(Term, Term)]) -> Evaluated {
         match self {
             Self::Leaf(term) => Ok(replaced.iter().find(|pair| pair.0 == *term).map_or(term, |pair| &pair.1).clone()),
-            Self::Op { op, ty, attributes, operands } => {
+            Self::Op { op, ty, attributes, open, operands } => {
                 let operands = operands.iter().map(|operand| operand.emit(sink, replaced));
                 let operands = operands.collect::<Evaluated<Vec<_>>>()?;
-                sink.emit(*op, *ty, *attributes, &operands)
+                sink.emit_open(*op, *ty, *attributes, &operands, open)
             }
         }
     }
@@ -103,14 +103,22 @@ impl Instantiation<'_, '_> {
         let registry = &self.sink.spec.registry;
         let def = &registry[op];
         let mut variables: Bindings = smallvec::smallvec![None; def.variables.len()];
-        let (mut attributes, mut operands) = (0, Vec::new());
-        for (index, param) in def.params.iter().enumerate() {
-            match (&param.kind, patterns.get(index)) {
+        let (mut attributes, mut open, mut operands) = (0, Vec::new(), Vec::new());
+        for (position, param) in def.params.iter().enumerate() {
+            match (&param.kind, patterns.get(position)) {
                 (ParamKind::Attribute { kind, shift, default }, pattern) => {
                     let value = match pattern {
                         Some(pattern) => self.attribute(pattern, *kind, &param.name)?,
                         None => default.clone().ok_or(NoInstance::IllTyped)?,
                     };
+                    if let Term::Value(_, index) = value {
+                        let is_open = *kind == (AttributeKind::Int { width: 32 }) && self.sink.is_number(index);
+                        let mixed = || EvalError::new("it binds one name to things of two kinds");
+                        open.push(
+                            is_open.then_some((position, value)).ok_or_else(|| NoInstance::Unsupported(mixed()))?,
+                        );
+                        continue;
+                    }
                     attributes |= registry.attribute_field(*kind, &value).ok_or(NoInstance::IllTyped)? << shift;
                 }
                 (&ParamKind::Operand(constraint), Some(pattern)) => {
@@ -133,7 +141,7 @@ impl Instantiation<'_, '_> {
         if is_cast && types == [ty] {
             return Err(NoInstance::IllTyped);
         }
-        Ok(Left::Op { op, ty, attributes, operands })
+        Ok(Left::Op { op, ty, attributes, open, operands })
     }
 
     fn bound(&self, pattern: &Pattern) -> Option<Term> {
@@ -194,6 +202,12 @@ impl Instantiation<'_, '_> {
             (_, AttributeKind::Bool) => 2,
             (_, AttributeKind::Enum(owner)) => registry.enums[owner as usize].members.len(),
             (_, AttributeKind::Int { width: width @ ..=WIDEST_ENUMERATED_ATTRIBUTE }) => 1 << width,
+            (_, AttributeKind::Int { width: 32 }) => {
+                let unknown = self.sink.formula.unknown(Type::U32);
+                let number = self.sink.formula.resize(unknown, Type::U64);
+                let number = self.sink.scalar(Type::U64, number, Stage::Number { is_wide: false });
+                return Ok(self.bind(pattern, number));
+            }
             (_, AttributeKind::Int { .. }) => {
                 self.sink.gap.get_or_insert(format!("the attribute `{name}` has too many values"));
                 1

@@ -106,13 +106,14 @@ impl Search<'_> {
                 Instance::Unsupported(error) if self.domain == Some(Domain::Other) => {
                     return Ok(Some(Finding::Open(error.message().to_owned())));
                 }
-                Instance::Unsupported(error) => Some(error.message().to_owned()),
                 Instance::Stuck(_) if sink.has_symbolic_number => return Ok(None),
-                Instance::Stuck(error) => match self.solve(&sink.formula, sink.assumed)? {
-                    Solution::None => None,
-                    Solution::Undecided(why) => Some(why.to_owned()),
-                    Solution::Found { .. } => Some(error.message().to_owned()),
-                },
+                Instance::Unsupported(error) | Instance::Stuck(error) => {
+                    match self.solve(&sink.formula, sink.assumed)? {
+                        Solution::None => None,
+                        Solution::Undecided(why) => Some(why.to_owned()),
+                        Solution::Found { .. } => Some(error.message().to_owned()),
+                    }
+                }
                 Instance::Claim(claim) => {
                     applies = applies || matches!(self.solve(&sink.formula, sink.assumed)?, Solution::Found { .. });
                     match self.solve(&sink.formula, claim.fails)? {

@@ -35,7 +35,7 @@ impl Symbolic<'_> {
         if !self.enumerates_numbers && ty != Type::BOOL {
             self.has_symbolic_number = true;
             let wide = self.formula.resize(x, Type::U64);
-            return Ok(self.scalar(Type::U64, wide, Stage::Number { may_be_negative: ty.width() == 64 }));
+            return Ok(self.scalar(Type::U64, wide, Stage::Number { is_wide: ty.width() == 64 }));
         }
         let (x, number) = (self.formula.resize(x, Type::U64), self.choices.choose(LARGEST_NUMBER as usize + 2) as u64);
         if number > LARGEST_NUMBER {

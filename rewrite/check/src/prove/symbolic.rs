@@ -13,6 +13,8 @@ use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 pub type Evaluated<T = Term> = Result<T, EvalError>;
+/// Attributes that are unknown, by their positions among an op's parameters.
+pub type Open = [(usize, Term)];
 pub type Parts = SmallVec<[Bits; 1]>;
 
 const DEEPEST_EXPANSION: u32 = 64;
@@ -24,7 +26,8 @@ pub enum Stage {
     Constant,
     /// A static integer, which is signed and has no type. It stands as a `u64`, for the ops where that is the same.
     Number {
-        may_be_negative: bool,
+        /// It may have more than 32 bits, and so be negative.
+        is_wide: bool,
     },
 }
 
@@ -105,6 +108,9 @@ impl<'a> Symbolic<'a> {
     }
 
     fn decide(&mut self, condition: Node) -> bool {
+        if let Some(bits) = self.formula.bits(condition) {
+            return bits != 0;
+        }
         let holds = *self.decided.entry(condition).or_insert_with(|| self.choices.choose(2) == 0);
         let assumption = if holds { condition } else { self.formula.not(condition) };
         self.assume(assumption);
@@ -128,6 +134,10 @@ impl<'a> Symbolic<'a> {
         if let Term::Value(_, index) = term { self.values[*index as usize].1 } else { Stage::Constant }
     }
 
+    fn stands_for_number(&self, term: &Term) -> bool {
+        matches!(self.stage(term), Stage::Number { .. })
+    }
+
     fn result_stage(&self, op: OpId, ty: Type, operands: &[Term]) -> Evaluated<Stage> {
         let primitive = self.spec.registry[op].primitive;
         let stages = || operands.iter().map(|operand| self.stage(operand));
@@ -139,7 +149,7 @@ impl<'a> Symbolic<'a> {
         match primitive {
             Some(Primitive::Eq) if is_static => Ok(Stage::Constant),
             Some(Primitive::And) if is_static => Ok(number),
-            Some(Primitive::Shr) if is_static && number == (Stage::Number { may_be_negative: false }) => Ok(number),
+            Some(Primitive::Shr) if is_static && number == (Stage::Number { is_wide: false }) => Ok(number),
             _ => Err(EvalError::new("a `number` must be static here")),
         }
     }
@@ -168,9 +178,9 @@ impl<'a> Symbolic<'a> {
         }
     }
 
-    fn condition(&mut self, clause: Option<&Body>, op: OpId, attributes: u64, operands: &[Term]) -> Evaluated<Node> {
+    fn condition(&mut self, clause: Option<&Body>, arguments: &[Term]) -> Evaluated<Node> {
         let Some(clause) = clause else { return Ok(self.formula.truth(false)) };
-        let holds = self.evaluator().clause(clause, op, attributes, operands)?;
+        let holds = self.evaluator().run(clause, arguments)?;
         if holds.ty() != Some(Type::BOOL) {
             return Err(EvalError::new("this must be a boolean").through(clause.span()));
         }
@@ -178,7 +188,7 @@ impl<'a> Symbolic<'a> {
         Ok(self.formula.or(bits.value, bits.undefined))
     }
 
-    fn expand(&mut self, op: OpId, ty: Type, attributes: u64, operands: &[Term]) -> Evaluated<Parts> {
+    fn expand(&mut self, op: OpId, ty: Type, attributes: u64, operands: &[Term], open: &Open) -> Evaluated<Parts> {
         let (def, semantics) = (&self.spec.registry[op], self.spec.semantics(op));
         if def.is_effect() || def.traits.has(Traits::CONVERGENT | Traits::VARYING) || ty == Type::UNIT {
             return Err(EvalError::new(format!("`{}` is not arithmetic", def.name)));
@@ -186,15 +196,19 @@ impl<'a> Symbolic<'a> {
         if self.depth > DEEPEST_EXPANSION {
             return Err(EvalError::new("ops are nested too deeply"));
         }
-        let forbidden = self.condition(semantics.forbidden.as_ref(), op, attributes, operands)?;
+        let mut arguments = self.evaluator().arguments(op, attributes, operands);
+        open.iter().for_each(|(position, number)| arguments[*position] = number.clone());
+        let forbidden = self.condition(semantics.forbidden.as_ref(), &arguments)?;
         self.forbidden = self.formula.or(self.forbidden, forbidden);
-        let undefined = self.condition(semantics.undefined.as_ref(), op, attributes, operands)?;
-        let parts = if def.primitive.is_some() {
+        let undefined = self.condition(semantics.undefined.as_ref(), &arguments)?;
+        let parts = if def.primitive.is_some() && open.is_empty() {
             self.primitive(op, ty, attributes, operands)?
         } else if self.keeps_denormals && op == gpu::FLUSH && is_single(ty) {
             self.parts(&operands[0])
         } else {
-            let result = self.evaluator().expand(op, ty, attributes, operands)?;
+            let means = semantics.means.as_ref();
+            let means = means.ok_or_else(|| EvalError::new(format!("`{}` has no `means`", def.name)))?;
+            let result = self.evaluator().rewrite(means, &arguments, ty)?;
             self.parts(&result)
         };
         Ok(parts.into_iter().map(|part| self.formula.undefined_where(undefined, part)).collect())
@@ -208,13 +222,27 @@ pub fn is_single(ty: Type) -> bool {
 
 impl Sink for Symbolic<'_> {
     fn emit(&mut self, op: OpId, ty: Type, attributes: u64, operands: &[Term]) -> Evaluated {
+        self.emit_open(op, ty, attributes, operands, &[])
+    }
+
+    fn is_number(&self, value: u32) -> bool {
+        self.values[value as usize].1 == Stage::Number { is_wide: false }
+    }
+
+    fn emit_open(&mut self, op: OpId, ty: Type, attributes: u64, operands: &[Term], open: &Open) -> Evaluated {
         self.has_floats |= operands.iter().filter_map(Term::ty).chain([ty]).any(|ty| ty.scalar().is_float());
         self.has_extremes |= op == gpu::FMIN || op == gpu::FMAX;
         let stage = self.result_stage(op, ty, operands)?;
         self.depth += 1;
-        let parts = self.expand(op, ty, attributes, operands);
+        let parts = self.expand(op, ty, attributes, operands, open);
         self.depth -= 1;
-        Ok(self.value(ty, parts?, stage))
+        match &parts?[..] {
+            // A test of a static integer is static within a `means` too.
+            [bits] if ty == Type::BOOL && operands.iter().any(|operand| self.stands_for_number(operand)) => {
+                Ok(Term::Bool(self.decide(bits.value)))
+            }
+            parts => Ok(self.value(ty, parts.into(), stage)),
+        }
     }
 
     fn answer(&mut self, question: Question, ty: Type, index: u32) -> Option<Evaluated> {
