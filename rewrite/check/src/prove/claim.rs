@@ -10,11 +10,11 @@ use relane_lang::{EvalError, Rule};
 
 pub enum Instance {
     IllTyped,
-    /// The left side has no formula.
+    /// The left side is not arithmetic on scalars.
     Unsupported(EvalError),
     /// The guard is false, or the left side is never defined.
     Idle,
-    /// The guard or the right side has no formula, which matters unless the choices that led here cannot all hold.
+    /// The guard or a side has no formula, which matters unless the choices that led here cannot all hold.
     Stuck(EvalError),
     Claim(Claim),
 }
@@ -34,12 +34,15 @@ pub fn instance(sink: &mut Symbolic, rule: &Rule) -> (Instance, bool) {
     let mut instantiation = Instantiation { sink, rule, bindings: vec![Term::Unit; rule.bindings as usize] };
     let left = instantiation.op(rule.root, &rule.patterns).and_then(|left| require_scalars(&left).map(|()| left));
     let bindings = instantiation.bindings;
-    let emitted = left.and_then(|left| Ok((left.emit(sink, &[]).map_err(NoInstance::Unsupported)?, left)));
-    let has_floats = sink.has_floats;
-    let instance = match emitted {
-        Err(NoInstance::IllTyped) => Instance::IllTyped,
-        Err(NoInstance::Unsupported(error)) => Instance::Unsupported(error),
-        Ok((result, left)) => claim(sink, rule, &left, &result, &bindings).unwrap_or_else(Instance::Stuck),
+    let left = match left {
+        Ok(left) => left,
+        Err(NoInstance::IllTyped) => return (Instance::IllTyped, false),
+        Err(NoInstance::Unsupported(error)) => return (Instance::Unsupported(error), false),
+    };
+    let (result, has_floats) = (left.emit(sink, &[]), sink.has_floats);
+    let instance = match result {
+        Err(error) if !sink.is_arithmetic => Instance::Unsupported(error),
+        _ => result.and_then(|result| claim(sink, rule, &left, &result, &bindings)).unwrap_or_else(Instance::Stuck),
     };
     (instance, has_floats)
 }

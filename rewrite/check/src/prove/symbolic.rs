@@ -47,6 +47,7 @@ pub struct Symbolic<'a> {
     pub shown: Vec<(String, Term)>,
     pub enumerates_numbers: bool,
     pub has_symbolic_number: bool,
+    pub is_arithmetic: bool,
     pub has_floats: bool,
     /// Whether a float minimum or maximum was expanded.
     pub has_extremes: bool,
@@ -73,6 +74,7 @@ impl<'a> Symbolic<'a> {
             shown: Vec::new(),
             enumerates_numbers: false,
             has_symbolic_number: false,
+            is_arithmetic: true,
             has_floats: false,
             has_extremes: false,
             keeps_denormals: false,
@@ -154,6 +156,11 @@ impl<'a> Symbolic<'a> {
         }
     }
 
+    fn beyond_arithmetic(&mut self, op: OpId) -> EvalError {
+        self.is_arithmetic = false;
+        EvalError::new(format!("`{}` is not arithmetic", self.spec.registry[op].name))
+    }
+
     fn primitive(&mut self, op: OpId, ty: Type, attributes: u64, operands: &[Term]) -> Evaluated<Parts> {
         let def = &self.spec.registry[op];
         let parts: Vec<Parts> = operands.iter().map(|operand| self.parts(operand)).collect();
@@ -174,7 +181,7 @@ impl<'a> Symbolic<'a> {
                 };
                 Ok((0..ty.count() as usize).map(element).collect())
             }
-            _ => Err(EvalError::new(format!("`{}` is not arithmetic", def.name))),
+            _ => Err(self.beyond_arithmetic(op)),
         }
     }
 
@@ -191,7 +198,7 @@ impl<'a> Symbolic<'a> {
     fn expand(&mut self, op: OpId, ty: Type, attributes: u64, operands: &[Term], open: &Open) -> Evaluated<Parts> {
         let (def, semantics) = (&self.spec.registry[op], self.spec.semantics(op));
         if def.is_effect() || def.traits.has(Traits::CONVERGENT | Traits::VARYING) || ty == Type::UNIT {
-            return Err(EvalError::new(format!("`{}` is not arithmetic", def.name)));
+            return Err(self.beyond_arithmetic(op));
         }
         if self.depth > DEEPEST_EXPANSION {
             return Err(EvalError::new("ops are nested too deeply"));
