@@ -181,15 +181,24 @@ impl Batch {
                 row[slot] = numbers::fitted(random, facts, start + lane * stride + own);
             }
         }
-        // Plain stores to one byte race, so only the first lane takes part.
-        if plan.left.has(&[Primitive::Store]) && space != Space::Local && !plan.is_convergent() {
-            let mut taken: Vec<u64> = Vec::new();
-            for row in self.rows_mut().filter(|row| row[ACTIVE] & row[ENABLED] != 0) {
-                let place = address.map_or(0, |index| row[plan.slots_of(index).start]);
-                match taken.iter().any(|other| other.abs_diff(place) < size) {
-                    true => row[ACTIVE] = 0,
-                    false => taken.push(place),
-                }
+        if space != Space::Local && !plan.is_convergent() {
+            self.separate(plan, size);
+        }
+    }
+
+    /// Plain stores to one byte race, and the atomics of two waves may come in any order. Only the first takes part.
+    fn separate(&mut self, plan: &Plan, size: u64) {
+        let team = match plan.left.has(&[Primitive::Store]) {
+            true => 1,
+            false if plan.left.has(&[Primitive::Atomic, Primitive::CompareSwap]) => plan.instance.host.kernel.wave_size,
+            false => return,
+        };
+        let mut taken: Vec<(u64, u32)> = Vec::new();
+        for (row, lane) in self.rows_mut().zip(0..).filter(|(row, _)| row[ACTIVE] & row[ENABLED] != 0) {
+            let place = plan.address().map_or(0, |index| row[plan.slots_of(index).start]);
+            match taken.iter().any(|&(other, owner)| other.abs_diff(place) < size && owner != lane / team) {
+                true => row[ACTIVE] = 0,
+                false => taken.push((place, lane / team)),
             }
         }
     }

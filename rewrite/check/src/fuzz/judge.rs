@@ -95,10 +95,8 @@ impl Trial<'_> {
     /// Tries each other way to evaluate the left side on the cells that differ.
     fn first_unexplained(&self, mut pending: Vec<usize>, reading: Reading, right: &[Cell]) -> Option<usize> {
         pending.first()?;
-        let mut plain = Variant::default();
-        plain.reading = reading;
         let function = self.latitude.function();
-        for variant in function.map(|_| plain).into_iter().chain(self.latitude.variants(reading)) {
+        for variant in function.map(|_| Variant::plain(reading)).into_iter().chain(self.latitude.variants(reading)) {
             let (batch, places) = self.narrowed(&pending);
             let batch = self.latitude.seen_by(variant, &batch);
             let Ok(left) = run(self.plan, Side::Left, variant.reading, &batch) else { continue };

@@ -34,8 +34,8 @@ impl Harness<'_> {
         let row = self.row_address(threads)?;
         let mut terms = Vec::new();
         for (index, input) in plan.instance.inputs.iter().enumerate() {
-            // A relaxation may change a float constant too, which must then not fold.
-            let is_open = side == Side::Left && input.ty.is_float();
+            // A relaxation may change a constant too, which must then not fold.
+            let is_open = side == Side::Left && (input.ty.is_float() || self.reader.reading.keeps_denormals);
             terms.push(match input.constant {
                 Some(bits) if !is_open => Term::constant(input.ty, bits),
                 _ => self.load_slots(&row, plan.slots_of(index), input.ty)?,

@@ -10,7 +10,7 @@ use relane_ir::{Arithmetic, Primitive, Type, softfloat};
 pub struct Latitude<'a> {
     plan: &'a Plan<'a>,
     /// The floats that a cell holds, be it as an integer.
-    pub format: Option<Format>,
+    format: Option<Format>,
     nan_payloads: bool,
     f32_denormals: bool,
     signed_zeros: bool,
@@ -27,8 +27,14 @@ pub struct Variant {
     quiets_inputs: bool,
 }
 
+impl Variant {
+    pub fn plain(reading: Reading) -> Self {
+        Self { reading, ..Self::default() }
+    }
+}
+
 pub fn refines(left: Cell, right: Cell) -> bool {
-    (left.bits ^ right.bits | right.undefined) & !left.undefined == 0
+    ((left.bits ^ right.bits) | right.undefined) & !left.undefined == 0
 }
 
 impl<'a> Latitude<'a> {
@@ -52,7 +58,7 @@ impl<'a> Latitude<'a> {
     /// Every combination of the choices that the relaxations give, but for that of none.
     pub fn variants(&self, reading: Reading) -> Vec<Variant> {
         const MOST_FLUSHED_INPUTS: usize = 6;
-        let (plan, mut all) = (self.plan, vec![Variant { reading, ..Variant::default() }]);
+        let (plan, mut all) = (self.plan, vec![Variant::plain(reading)]);
         let mut choose = |applies: bool, change: &dyn Fn(&mut Variant)| {
             let count = all.len();
             all.extend_from_within(..if applies { count } else { 0 });
@@ -60,6 +66,7 @@ impl<'a> Latitude<'a> {
         };
         choose(plan.relaxes("contraction"), &|variant| variant.reading.contracts = true);
         choose(self.f32_denormals && plan.left.has_flush, &|variant| variant.reading.keeps_denormals = true);
+        choose(self.f32_denormals && plan.left.has_flush, &|variant| variant.reading.keeps_tiny_results = true);
         choose(self.nan_payloads && plan.left.has_extremes, &|variant| variant.quiets_inputs = true);
         let inputs = plan.instance.inputs.iter().zip(0..u64::BITS).filter(|(input, _)| has_loose_denormals(input.ty));
         for (_, index) in inputs.take(MOST_FLUSHED_INPUTS) {
@@ -109,8 +116,10 @@ impl<'a> Latitude<'a> {
         let (a, b) = (format.magnitude(left), format.magnitude(right));
         let has_sign = self.signed_zeros || (left ^ right) & format.sign == 0;
         // A result that is tiny before rounding may round up to the least normal number.
-        let is_flushed = a.min(b) == 0 && a.max(b) <= format.least_normal && has_loose_denormals(format.ty);
-        format.is_nan(left) && format.is_nan(right) && (is_any_nan || self.nan_payloads)
+        let is_flushed = b == 0 && a <= format.least_normal && has_loose_denormals(format.ty);
+        format.is_nan(left)
+            && format.is_nan(right)
+            && (is_any_nan || self.nan_payloads || self.plan.left.adds_in_memory)
             || has_sign && (a | b == 0 || is_flushed && self.f32_denormals)
             || self.non_finite && !format.is_finite(left)
     }

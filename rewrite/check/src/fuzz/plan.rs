@@ -60,9 +60,9 @@ impl<'a> Plan<'a> {
         self.instance.spec.registry[self.instance.rule.root].traits.has(Traits::CONVERGENT)
     }
 
-    /// A cooperative matrix needs every lane of its subgroup.
+    /// A matrix needs every lane of its subgroup, and a barrier every lane that it orders.
     pub fn needs_all_lanes(&self) -> bool {
-        self.left.has_matrices || self.right.has_matrices || self.only_orders()
+        self.left.has_matrices || self.right.has_matrices || self.relaxes("matrix_sums") || self.only_orders()
     }
 
     pub fn space(&self) -> Option<Space> {

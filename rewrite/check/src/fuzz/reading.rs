@@ -29,6 +29,8 @@ pub struct Reading {
     pub other_nans: bool,
     /// `flush` does nothing to an `f32` or `bf16`.
     pub keeps_denormals: bool,
+    /// Nor does a selection of zero in place of a tiny number, which is how a guest flushes before it rounds.
+    pub keeps_tiny_results: bool,
     /// A directed `f32` sum or product is the nearest one where that one's error is denormal.
     pub misses_denormal_errors: bool,
     /// A sum of a product is fused, and a fused one is split.
@@ -75,8 +77,8 @@ impl Reader<'_> {
             FAdd | Fma if reading.contracts => self.contracted(op, ty, attributes, operands)?,
             _ => self.builder.emit(op, ty, attributes, operands)?,
         };
-        if primitive == FMul && reading.contracts {
-            self.products.push([result.clone(), operands[0].clone(), operands[1].clone()]);
+        if primitive == Select && reading.keeps_tiny_results && has_loose_denormals(ty) {
+            result = self.unless_flushed(&operands[2], result)?;
         }
         if matches!(primitive, FAdd | FMul) && reading.misses_denormal_errors && ty == Type::F32 {
             result = self.nearest_if_close(op, operands, result)?;
@@ -85,10 +87,21 @@ impl Reader<'_> {
             self.approximated = Some(operands[0].clone());
         }
         if reading.other_nans && (ROUNDED.contains(&primitive) || APPROXIMATE.contains(&primitive)) {
-            let is_nan = self.call(gpu::IS_NAN, &[result.clone()])?;
+            let is_nan = self.call(gpu::IS_NAN, std::slice::from_ref(&result))?;
             result = self.call(gpu::SELECT, &[is_nan, Term::constant(ty, u64::MAX), result])?;
         }
+        if primitive == FMul && reading.contracts {
+            self.products.push([result.clone(), operands[0].clone(), operands[1].clone()]);
+        }
         Ok(result)
+    }
+
+    fn unless_flushed(&mut self, tiny: &Term, chosen: Term) -> Emitted {
+        let size = self.call(gpu::FABS, std::slice::from_ref(tiny))?;
+        let is_tiny = self.call(gpu::FLE, &[size, Term::Float(f32::MIN_POSITIVE.into())])?;
+        let is_zero = self.call(gpu::FEQ, &[chosen.clone(), Term::Float(0.0)])?;
+        let is_flushed = self.call(gpu::AND, &[is_tiny, is_zero])?;
+        self.call(gpu::SELECT, &[is_flushed, tiny.clone(), chosen])
     }
 
     fn contracted(&mut self, op: OpId, ty: Type, round: u64, operands: &[Term]) -> Emitted {

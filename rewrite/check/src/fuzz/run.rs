@@ -59,7 +59,7 @@ pub fn run(plan: &Plan, side: Side, reading: Reading, batch: &Batch) -> Result<V
 
     let results = (0..batch.len()).flat_map(|row| plan.result_slots().map(move |slot| row * batch.width + slot));
     let mut found = cells(&memory, &outcome, ROWS, results);
-    if plan.left.has(&[Primitive::Store, Primitive::Atomic, Primitive::CompareSwap]) || plan.is_effect() {
+    if plan.is_effect() || plan.space().is_some() {
         found.extend(cells(&memory, &outcome, image, 0..batch.memory.len() / 8));
     }
     Ok(found)

@@ -47,6 +47,9 @@ impl Host {
         if !has_matrices || random.u8(..4) == 0 {
             host.set(spec, "host.subgroup_size", [1u32, 2, 4, 8, 16, 32, 32, 64, 64, 128][random.usize(..10)].into());
         }
+        if random.u8(..3) == 0 {
+            host.set(spec, "host.matrix_layouts", Term::list([]));
+        }
         let width = host.settings.number(spec, "host.subgroup_size");
         let wave = if for_target || random.bool() { width } else { 32 << random.u8(..2) };
         host.launch(spec, wave, random);

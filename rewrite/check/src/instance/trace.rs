@@ -3,7 +3,7 @@
 use super::{Instance, Side};
 use relane_ir::{OpId, Primitive, Shape, Term, Traits, Type};
 use relane_lang::{EvalError, Evaluator, Sink, Terms};
-use relane_specs::gpu::{self, Space};
+use relane_specs::gpu::{self, Space, Update};
 
 #[derive(Clone, Default)]
 pub struct Trace {
@@ -15,6 +15,8 @@ pub struct Trace {
     pub has_matrices: bool,
     pub has_extremes: bool,
     pub has_flush: bool,
+    /// It has an atomic sum of floats, whose NaN is any NaN.
+    pub adds_in_memory: bool,
     /// The floats that it last turned into integers, or updated in memory.
     pub carried: Option<Type>,
     /// The space of its first access, and the input that is that access's address, if any is.
@@ -60,7 +62,13 @@ impl Tracer<'_> {
         if ty == Type::UNIT { Term::Unit } else { Term::Value(ty, self.origins.len() as u32 - 1) }
     }
 
-    fn primitive(&mut self, primitive: Primitive, ty: Type, field: u64, operands: &[Term]) -> Result<(), EvalError> {
+    fn primitive(
+        &mut self,
+        primitive: Primitive,
+        ty: Type,
+        fields: &[u64],
+        operands: &[Term],
+    ) -> Result<(), EvalError> {
         use Primitive::*;
         self.trace.steps += 1;
         self.trace.primitives |= 1 << primitive as u8;
@@ -69,12 +77,13 @@ impl Tracer<'_> {
         match primitive {
             Bitcast => self.trace.carried = operand(0).filter(|from| from.is_float()).or(self.trace.carried),
             Load | Store | Atomic | CompareSwap => {
-                let (space, moved) = (Space::ALL[field as usize], operand(1).unwrap_or(ty));
+                let (space, moved) = (Space::ALL[fields[0] as usize], operand(1).unwrap_or(ty));
                 let is_words = moved.element() == Type::U32 && matches!(moved.shape(), Shape::Vector(2 | 4));
                 let address = if space == Space::Global { Type::U64 } else { Type::U32 };
                 if operand(0) != Some(address) || !(is_words || moved.is_int() || moved.is_float()) {
                     return Err(EvalError::new(format!("no {moved} can be accessed at this address")));
                 }
+                self.trace.adds_in_memory |= primitive == Atomic && fields[1] == Update::Fadd as u64;
                 let input = Some(self.origin(&operands[0])).filter(|&inputs| inputs != 0);
                 self.trace.access.get_or_insert((space, input.map(|inputs| inputs.trailing_zeros() as usize)));
                 self.trace.carried = Some(moved).filter(|moved| moved.is_float()).or(self.trace.carried);
@@ -106,7 +115,7 @@ impl Sink for Tracer<'_> {
         }
         let result = match def.primitive {
             Some(primitive) => {
-                self.primitive(primitive, ty, def.attribute_fields(attributes).next().unwrap_or(0), operands)?;
+                self.primitive(primitive, ty, &def.attribute_fields(attributes).collect::<Vec<_>>(), operands)?;
                 self.value(ty, operands)
             }
             None => Evaluator::new(spec, settings, self).under(predicate).expand(op, ty, attributes, operands)?,
