@@ -6,7 +6,8 @@ fn number_scaled(number, n) = (number[0], number[1] + clamp_to(n, 13, true), num
 
 /// `x` times 2^`n`, for a signed `n`.
 op scale<T: float>(x: T, n: u32, const round: Rounding = .nearest) -> T early
-    means if is_finite(x) { from_number(number_scaled(to_number(x, word_for(precision(x))), n), T, round) } else { x };
+    means if is_finite(x) { from_number(number_scaled(to_number(x, word_for(precision(x))), n), T, round) }
+        else { convert(x, T) };
 
 /// Three normal factors reach any result. The furthest from 1 comes last, so only that product can be inexact,
 /// unless the result lies far below the least denormal.
@@ -41,10 +42,18 @@ fn corrected_once(sum, errors, plus, finish) {
 
 fn nearest_odd_sum(a, b) = odd_sum(a, b, .nearest);
 
+/// A product that underflows can still break a tie, so it leaves an error of its sign.
+fn product_error(a, b, product) {
+    let least = bits(least_normal(product));
+    let is_lost = if keeps_denormals(product) { is_zero(product) } else { magnitude(product) < least };
+    if is_lost && umin(magnitude(a), magnitude(b)) >= least { copy_sign(least_normal(a), product) }
+    else { fma(a, b, fneg(product)) }
+}
+
 lower half_fma_from_errors: scaled_fma(a: f32, b, c, 0, f16) when sound(a) && fuses(a) relaxes f32_denormals => {
     let product = fmul(a, b);
     let (sum, error) = sum_and_error(product, c, .nearest);
-    let odd = corrected_once(sum, [error, fma(a, b, fneg(product))], host_add, nearest_odd_sum);
+    let odd = corrected_once(sum, [error, product_error(a, b, product)], host_add, nearest_odd_sum);
     convert(if is_finite(product) && !is_zero(odd) { odd } else { fma(a, b, c) }, f16)
 };
 

@@ -84,7 +84,7 @@ fallback narrow_cosine: cos_turns(x) when width(x) == 16 => in_single(cos_turns,
 
 fallback divided_reciprocal: reciprocal(x) => fdiv(power_of_two(x, 0), x);
 fallback soft_root: sqrt(x) => soft_sqrt(x);
-fallback reciprocal_of_root: rsqrt(x) => reciprocal(sqrt(x));
+fallback reciprocal_of_root: rsqrt(x) when width(x) > 16 => reciprocal(sqrt(x));
 fallback computed_exp2: exp2(x: f32) => polynomial_exp2(x);
 fallback computed_log2: log2(x: f32) => polynomial_log2(x);
 fallback computed_tanh: tanh(x: f32) => tanh_by_exp2(x);

@@ -55,10 +55,10 @@ simplify read_lane_in_words: read_lane(value, lane) when type_of(value) != u32
     => from_lane_words(for word in lane_words(value) { read_lane(word, lane) }, type_of(value));
 simplify read_first_in_words: read_first(value) when type_of(value) != u32
     => from_lane_words(for word in lane_words(value) { read_first(word) }, type_of(value));
-simplify read_lane_before_mapping: read_lane(value, lane) when !direct() => shuffle(value, lane);
-simplify read_first_before_mapping: read_first(value) when !direct() => shuffle(value, first_running());
+simplify read_lane_before_mapping: read_lane(value: u32, lane) when !direct() => shuffle(value, lane);
+simplify read_first_before_mapping: read_first(value: u32) when !direct() => shuffle(value, first_running());
 /// Only the lane that meets the condition adds anything.
-fallback read_lane_by_condition: read_lane(value, lane) when host.subgroup_arithmetic && !host.subgroup_shuffle
+fallback read_lane_by_condition: read_lane(value: u32, lane) when host.subgroup_arithmetic && !host.subgroup_shuffle
     => scan(select(lane_id() == lane, value, 0), .or);
 
 // Lane mapping wraps a source in the arithmetic of its slot or its partition. These bring its pattern back out.

@@ -35,7 +35,7 @@ simplify and_through_or: ((x: int) | const bits) & const mask => x & mask | bits
 simplify shr_through_or: (x | const bits) >> const n => x >> n | bits >> n;
 
 simplify shl_out: x << n when at_least(n) >= width(x) => 0;
-simplify shl_twice: (x << const a) << const b when a < 64 => x << a + b;
+simplify shl_twice: (x << const a) << const b when a < 64 && b < 64 => x << a + b;
 simplify shr_twice: (x >> const a) >> const b when a < 64 && b < 64 => x >> a + b;
 simplify shr_then_shl: (x >> const n) << n => x & !zero(type_of(x)) << n;
 simplify shl_then_shr: (x << const n) >> n => x & !zero(type_of(x)) >> n;

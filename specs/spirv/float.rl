@@ -79,10 +79,17 @@ op float_min<T: float>(a: T, b: T) -> T commutative prints "GLSL.NMin"
 op float_max<T: float>(a: T, b: T) -> T commutative prints "GLSL.NMax"
     means unordered_zeros(seen(a), seen(b), fmax(seen(a), seen(b)), or);
 
+fn is_seen_nonzero(x) = is_const(x) && is_number(seen(x));
+
 /// Equal numbers differ at most in the sign of zero, which `merge` settles.
 fn ordering_zeros(a, b, result, merge) =
-    if orders_zeros(a) || is_number(a) || is_number(b) { result }
-    else { select(float_equal(a, b), merge(bits(a), bits(b)) as type_of(a), result) };
+    if orders_zeros(a) || is_seen_nonzero(a) || is_seen_nonzero(b) { result }
+    else { select(float_equal(a, b), merged(a, b, result, merge), result) };
+/// A host that flushes also finds two denormals equal, whose digits must not mix.
+fn merged(a, b, result, merge) {
+    let mixed = merge(bits(a), bits(b)) as type_of(a);
+    if keeps_denormals(a) { mixed } else { copy_sign(result, mixed) }
+}
 
 fn minimum(a, b) = ordering_zeros(a, b, float_min(a, b), or);
 fn maximum(a, b) =

@@ -44,9 +44,10 @@ fn pushed_address(offset) = join(pushed_word(offset), pushed_word(offset + 4));
 lower data_address: data_address() when kernel.reads_data => pushed_address(kernel.data_address_offset);
 lower argument_address: argument_address() when kernel.arguments_in_buffer => pushed_address(0);
 simplify argument_past_end: argument(offset) when at_least(offset) >= kernel.argument_bytes => 0;
-lower pushed_argument: argument(const offset) when !kernel.arguments_in_buffer => pushed_word(number(offset));
+lower pushed_argument: argument(const offset) when !kernel.arguments_in_buffer && offset < kernel.argument_bytes
+    => pushed_word(number(offset));
 lower buffered_argument: argument(offset) when kernel.arguments_in_buffer => {
-    let within = umin(offset, kernel.argument_bytes - 4);
+    let within = umin(offset & -4, kernel.argument_bytes - 4);
     let word = load(pushed_address(0) + u64(within), .global, u32, .constant);
     if offset < kernel.argument_bytes { word } else { 0 }
 };
