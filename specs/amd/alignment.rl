@@ -1,6 +1,8 @@
 // A gpu access is aligned to its size. The guest's need not be, so these ops split it as far as the address requires.
 dialect amd;
 
+const MOVED_TYPES = [u8, u16, u32, vector(u32, 2), vector(u32, 3), vector(u32, 4)];
+
 fn byte_size(t) = width(t) / 8;
 fn known_aligned(address, bytes) = maybe_ones(address) & bytes - 1 == 0;
 /// The size of the pieces that an access is made of.
@@ -8,9 +10,11 @@ fn piece_size(t) = if width(t) < 32 { byte_size(t) } else { 4 };
 
 /// An access of words at a multiple of 4, or of less at a multiple of its size.
 op load_pieces(address: int, const space: Space, const t: type, const coherence: Coherence) -> t reads early
+    samples [((), (), MOVED_TYPES)]
     means if is_whole_pair(address, t, coherence) { load(address, space, t, coherence) }
         else { packed(for i in 0..count(t) { load(address + 4 * i, space, element(t), coherence) }) };
 op store_pieces(address: int, value: any, const space: Space, const coherence: Coherence) writes early
+    samples [((), MOVED_TYPES)]
     means if is_whole_pair(address, value, coherence) { store(address, value, space, coherence); }
         else { for i in 0..count(value) { store(address + 4 * i, parts(value)[i], space, coherence); } };
 
@@ -21,6 +25,7 @@ fn is_whole_pair(address, t, coherence) = count(t) == 2 && coherence == .device 
 fn skew_of(address, t) = u32(address) & piece_size(t) - 1;
 
 op load_unaligned(address: int, const space: Space, const t: type, const coherence: Coherence) -> t reads early
+    samples [((), (), MOVED_TYPES)]
     means if skew_of(address, t) == 0 { load_pieces(address, space, t, coherence) } else {
         packed(for i in 0..count(t) {
             fold(for j in 0..piece_size(t) { element(t)(load(address + 4 * i + j, space, u8, coherence)) << 8 * j }, or)
@@ -28,6 +33,7 @@ op load_unaligned(address: int, const space: Space, const t: type, const coheren
     };
 
 op store_unaligned(address: int, value: any, const space: Space, const coherence: Coherence) writes early
+    samples [((), MOVED_TYPES)]
     means if skew_of(address, value) == 0 { store_pieces(address, value, space, coherence); } else {
         for i in 0..byte_size(value) { store(address + i, u8(parts(value)[i / 4] >> 8 * (i % 4)), space, coherence); }
     };

@@ -9,12 +9,14 @@ fn in_lds(address, bytes, limit) = address < lessened(limit, u32(bytes - 1));
 // Each word out of range reads as zero, and is not written.
 
 op load_lds(address: u32, limit: u32, const t: type, const coherence: Coherence = .plain) -> t reads early
+    samples [(u32, u32, MOVED_TYPES)]
     means packed(for i in 0..count(t) {
         if in_lds(address + 4 * i, piece_size(t), limit) {
             load_unaligned(address + 4 * i, .shared, element(t), coherence)
         } else { zero(element(t)) }
     });
-op store_lds(address: u32, limit: u32, value: any, const coherence: Coherence = .plain) writes early means {
+op store_lds(address: u32, limit: u32, value: any, const coherence: Coherence = .plain) writes early
+    samples [(u32, u32, MOVED_TYPES)] means {
     for i in 0..count(value) {
         if in_lds(address + 4 * i, piece_size(value), limit) {
             store_unaligned(address + 4 * i, parts(value)[i], .shared, coherence);

@@ -8,7 +8,8 @@ fn flushed_sum(old, change) {
 
 /// Adds with denormals flushed, and stores the bits `nan` for any NaN. Gives the old value.
 op atomic_flushed_add(address: int, value: f32, const space: Space, const nan: u32) -> f32 writes varying early
-    means atomic_update(address, space, u32, flushed_sum, (value, nan)) as f32;
+    means atomic_update(address, space, u32, flushed_sum, (value, nan)) as f32
+    samples [((), f32, (), [0x7fffffff, 0xffc00000])];
 
 lower native_flushed_add: atomic_flushed_add(address, value, space, _)
     relaxes f32_denormals, nan_payloads

@@ -72,7 +72,7 @@ op fmax<T: float>(a: T, b: T) -> T commutative
 fn saturate(x) = fmin(fmax(x, zero(type_of(x))), power_of_two(x, 0));
 
 /// `x`, or `nan` in place of any NaN. `nan` must be one.
-op with_nan<T: float>(x: T, nan: T) -> T means if is_nan(x) { nan } else { x };
+op with_nan<T: float>(x: T, nan: T) -> T means if is_nan(x) { nan } else { x } undefined is_nan(x) && !is_nan(nan);
 /// The NaN of type `t` with the sign of `x` and as much of its payload as fits, made quiet.
 fn converted_nan(x, t) {
     let (word, gained) = (uint(width(t)), fraction_bits(t) - fraction_bits(x));
@@ -96,7 +96,7 @@ fn doubled(x) = fadd(x, x);
 fn flush_if_tiny(x, twice) = if magnitude(twice) < 2 << fraction_bits(x) { signed_zero(x) } else { flush(x) };
 
 /// The low (0) or high (1) half of a word.
-op half(word: u32, const index: u8) -> f16 cost 0 means u16(word >> 16 * index) as f16;
+op half(word: u32, const index: u8) -> f16 cost 0 means u16(word >> 16 * index) as f16 samples [(u32, 0..2)];
 op pack_halves(low: f16, high: f16) -> u32 means u32(bits(low)) | u32(bits(high)) << 16;
 
 /// The two floats of a 16-bit type `t` in a word, low one first, and back.

@@ -71,9 +71,11 @@ op lane_mask(const relation: LaneRelation, const t: type) -> t convergent varyin
     means set_of(related_words(relation), t);
 
 /// Whether this lane is in a set, which must be the same in every lane.
-op inverse_ballot(set: any) -> bool convergent varying means holds_lane(words_of(set), lane_id());
+op inverse_ballot(set: any) -> bool convergent varying means holds_lane(words_of(set), lane_id())
+    forbidden !is_uniform_value(set);
 /// Whether a set has a lane, which must be within the wave.
-op has_lane(set: any, lane: u32) -> bool convergent means holds_lane(words_of(set), lane);
+op has_lane(set: any, lane: u32) -> bool convergent means holds_lane(words_of(set), lane)
+    undefined lane >= kernel.wave_size;
 
 /// The lanes that a count or a scan covers: all of them, those up to this one, or those below it.
 enum Extent { whole, inclusive, exclusive }

@@ -26,9 +26,9 @@ setting kernel.uses_subgroups = false;
 op flat_thread_id() -> u32 primitive varying below kernel.most_threads;
 op lane_id() -> u32 primitive varying below kernel.wave_size;
 op wave_id() -> u32 primitive below (kernel.most_threads + kernel.wave_size - 1) / kernel.wave_size;
-op group_id(const axis: u8) -> u32 primitive below 0x7fffffff;
-op grid_size(const axis: u8) -> u32 primitive below 0x80000000;
-op block_size(const axis: u8) -> u32 primitive cost 0 below 1025;
+op group_id(const axis: u8) -> u32 primitive below 0x7fffffff samples [[0..3]];
+op grid_size(const axis: u8) -> u32 primitive below 0x80000000 samples [[0..3]];
+op block_size(const axis: u8) -> u32 primitive cost 0 below 1025 samples [[0..3]];
 /// The bytes of shared memory, the launch's included.
 op shared_size() -> u32 primitive cost 0;
 

@@ -8,7 +8,8 @@ op any_bit(low: u32, high: u32) -> bool early means low | high != 0;
 /// Whether `condition` holds in any lane that runs this. A guest that knows the answer is `certain`, and asks only so
 /// that `recover-branches` tries the condition.
 op any_lane(condition: bool, const certain: bool = false) -> bool convergent early
-    means fold(mask_words(condition), or) != 0;
+    means fold(mask_words(condition), or) != 0
+    undefined certain && no_lanes(mask_words(condition));
 
 fn mask_words(condition) = for word in 0..(kernel.wave_size + 31) / 32 { ballot(condition, word) };
 

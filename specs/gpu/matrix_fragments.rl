@@ -71,10 +71,23 @@ enum Factor { half, bfloat, tensor_float }
 
 fn storage_type(factor) = match factor { .half => f16, .bfloat => bf16, .tensor_float => f32 };
 
+fn words_type(words) = vector(u32, words);
+
+/// The multiplies that guests have. Fragments need a wave of 32 lanes.
+fn float_multiplies() = flatten(for depth in if kernel.wave_size == 32 { [1, 2] } else { [] } {
+    for (factor, sum) in [(.half, f16), (.half, f32), (.bfloat, f32), (.tensor_float, f32)] {
+        let block = depth * 128 / width(storage_type(factor));
+        (words_type(2 * depth), words_type(depth), words_type(width(sum) / 8), factor, sum, [4, block], [24, 25])
+    }
+});
+fn integer_multiplies() = for (height, depth) in if kernel.wave_size == 32 { [(1, 1), (2, 1), (2, 2)] } else { [] } {
+    (words_type(height * depth), words_type(depth), words_type(2 * height), [4, 8])
+};
+
 /// Adds the products to `c` a `block` at a time, keeping `fraction` bits below the largest exponent.
 op multiply_float_fragments<T: vector>(
     a: any, b: any, c: T, const factor: Factor, const sum: type, const block: u8, const fraction: u8,
-) -> T convergent early means {
+) -> T convergent early samples float_multiplies() means {
     let terms = split_terms_of_sums(a, b, unpack_elements(parts(c), sum), unrounded_factors, factor, factor);
     pack(pack_elements(for (start, pairs) in terms {
         let mut total = start;
@@ -119,4 +132,4 @@ fn multiply_in_words(a, b, c, size, a_signed, b_signed) {
 /// The factors have `size` bits. The sums have 32, and wrap.
 op multiply_integer_fragments<T: vector>(
     a: any, b: any, c: T, const size: u8, const a_signed: bool, const b_signed: bool,
-) -> T convergent early means multiply_in_words(a, b, c, size, a_signed, b_signed);
+) -> T convergent early samples integer_multiplies() means multiply_in_words(a, b, c, size, a_signed, b_signed);

@@ -6,13 +6,26 @@ fn fragment_words(t) = rows(t) * columns(t) * width(element(t)) / 1024;
 fn fragment_type(t) = vector(u32, fragment_words(t));
 fn matrix_elements(m) = for i in 0..rows(m) * columns(m) / 32 { matrix_element(m, i) };
 
+/// The types of `a`, `b` and `c` in each multiply of the host that rules use, and whether its factors are signed.
+fn host_multiplies() = flatten(for (m, n, k, factor, sum, a_signed, b_signed) in host.matrix_multiplies {
+    if (m / 8, n / 8, k * width(factor) / 128) in usable_sizes((factor, sum, a_signed, b_signed)) {
+        [(matrix(factor, m, k, .a), matrix(factor, k, n, .b), matrix(sum, m, n, .sum), a_signed, b_signed)]
+    } else { [] }
+});
+fn host_matrices() = flatten(for multiply in host_multiplies() { multiply[0..3] });
+
 op from_fragments(words: any, const t: type) -> t convergent
-    means matrix_of(unpack_elements(parts(words), element(t)), t);
+    means matrix_of(unpack_elements(parts(words), element(t)), t)
+    samples for shape in host_matrices() { (fragment_type(shape), shape) };
 /// The first words of the fragment, as many as `t` has. A target's vectors may be too short for all of them.
-op to_fragments(m: matrix, const t: type) -> t convergent means first_words(pack_elements(matrix_elements(m)), t);
+op to_fragments(m: matrix, const t: type) -> t convergent means first_words(pack_elements(matrix_elements(m)), t)
+    samples for shape in host_matrices() {
+        (shape, [fragment_type(shape), words_type((fragment_words(shape) + 1) / 2)])
+    };
 fn first_words(words, t) = packed(words[0..count(t)]);
 /// A matrix whose elements are all `x`, which is the same in every lane.
-op filled_matrix(x: scalar, const t: type) -> t means matrix_of(for _ in 0..rows(t) * columns(t) / 32 { x }, t);
+op filled_matrix(x: scalar, const t: type) -> t means matrix_of(for _ in 0..rows(t) * columns(t) / 32 { x }, t)
+    samples for shape in host_matrices() { (element(shape), shape) };
 
 simplify fragments_cancel: from_fragments(to_fragments(m, _), t) when type_of(m) == t => m;
 
@@ -25,7 +38,7 @@ fn matrix_from(words, t) {
 
 /// `a * b + c`. The order and rounding of float sums are the host's; integer sums wrap.
 op matrix_multiply_add<T: matrix>(a: matrix, b: matrix, c: T, const a_signed: bool, const b_signed: bool) -> T
-    convergent cost 8 means {
+    convergent cost 8 samples host_multiplies() means {
     let (left, right, sums) = (packed(fragment_of(a)), fragment_of(b), fragment_of(c));
     let (strips, factor) = (columns(c) / 8, if element(a) == bf16 { .bfloat } else { .half });
     matrix_from(flatten(for strip in 0..strips {

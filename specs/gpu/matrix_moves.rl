@@ -61,9 +61,10 @@ fn store_fragment(start, words, t) {
     for i in 0..count(words) { store(addresses[i], words[i], .scratch); }
 }
 
-op load_matrix(start: u32, const t: type) -> t reads convergent cost 8
+op load_matrix(start: u32, const t: type) -> t reads convergent cost 8 samples [(u32, host_matrices())]
     means from_fragments(load_words(fragment_addresses(start, t)), t);
-op store_matrix(start: u32, m: matrix) writes convergent cost 8 means store_fragment(start, fragment_of(m), type_of(m));
+op store_matrix(start: u32, m: matrix) writes convergent cost 8 samples [(u32, host_matrices())]
+    means store_fragment(start, fragment_of(m), type_of(m));
 
 lower from_fragments_through_scratch: from_fragments(words, t) when host_order(t) == [] => {
     let start = wave_scratch(matrix_scratch_bytes());

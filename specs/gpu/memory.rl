@@ -15,7 +15,10 @@ op store(address: int, value: any, const space: Space, const coherence: Coherenc
 
 /// Gives the old value. Atomics are relaxed, and coherent among all that can reach the address.
 op atomic<T: scalar>(address: int, value: T, const space: Space, const update: Update) -> T
-    primitive writes varying cost 8;
+    primitive writes varying cost 8 samples [
+        ((), [u8, u16, u32, u64], (), [.add, .and, .or, .xor, .umin, .umax, .smin, .smax, .exchange]),
+        ((), [f16, bf16, f32, f64], (), [.exchange, .fadd]),
+    ];
 op compare_swap<T: int>(address: int, expected: T, value: T, const space: Space) -> T
     primitive writes varying cost 8;
 
@@ -55,7 +58,7 @@ op scratch(const bytes_per_wave: u16) -> u32 primitive cost 0;
 fn wave_scratch(bytes) = scratch(bytes) + 16 + wave_id() * bytes;
 
 /// The word at a byte offset in the kernel's arguments. Zero past their end.
-op argument(offset: u32) -> u32 primitive
+op argument(offset: u32) -> u32 primitive undefined offset & 3 != 0
     multiple_of if is_const(offset) && number(offset) in kernel.aligned_arguments { 256 } else { 1 };
 /// Where the container's data lies in global memory: its constant banks and variables.
 op data_address() -> u64 primitive multiple_of 256;

@@ -46,7 +46,8 @@ op quad_swap<T: any>(value: T, const direction: QuadSwap) -> T convergent early
     means shuffle_xor(value, number(direction));
 
 /// `lane` must be within the wave, and the same in every lane.
-op read_lane<T: any>(value: T, lane: u32) -> T convergent means from_lane(value, lane);
+op read_lane<T: any>(value: T, lane: u32) -> T convergent means from_lane(value, lane)
+    forbidden !is_uniform_value(lane);
 /// From the lowest lane that runs this.
 op read_first<T: any>(value: T) -> T convergent means read_lane(value, first_running());
 

@@ -2,13 +2,14 @@
 dialect gpu;
 
 /// `old`, but `value` in one lane. Both `value` and `lane` must be the same in every lane.
-op with_lane(old: u32, value: u32, lane: u32) -> u32 varying early means select(lane_id() == lane, value, old);
+op with_lane(old: u32, value: u32, lane: u32) -> u32 varying early means select(lane_id() == lane, value, old)
+    undefined !is_uniform_value(value) || !is_uniform_value(lane);
 
 /// `value` in the first lane where `condition` holds, or in lane 0 if there is none.
 op first_where(value: u32, condition: bool) -> u32 convergent early means {
     let first = first_in(mask_words(condition));
     read_lane(value, smax(first, 0) & kernel.wave_size - 1)
-};
+} undefined lanes_in(mask_words(true)) != kernel.wave_size;
 
 simplify shuffle_constant: shuffle(const value, _) => value;
 simplify first_of_constant: first_where(const value, _) => value;

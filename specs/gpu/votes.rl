@@ -31,6 +31,8 @@ fn same_value(a, b) = fold(for i in 0..count(a) {
     if is_float(x) { feq(x, y) } else { x == y }
 }, and);
 
+fn is_uniform_value(value) = every_lane(same_value(value, from_lane(value, first_running())));
+
 /// Whether every lane that runs this holds the same value.
 op all_equal(value: any) -> bool convergent means equals_first(value);
 fn equals_first(value) = every_lane(same_value(value, read_first(value)));

@@ -10,7 +10,7 @@ fn direct() = exact_width() && host.subgroup_size == kernel.wave_size
     && (kernel.block == [] || kernel.most_threads <= host.workgroup_invocations);
 
 /// A bit for each of the 32 lanes from `32 * word` that runs this and where `condition` holds.
-op ballot(condition: bool, const word: u8 = 0) -> u32 primitive convergent cost 2;
+op ballot(condition: bool, const word: u8 = 0) -> u32 primitive convergent cost 2 samples [(bool, 0..4)];
 /// `value` in another lane. Unspecified if that lane does not run this; `lane` must be within the wave.
 op shuffle(value: u32, lane: u32) -> u32 primitive convergent cost 2;
 

@@ -11,7 +11,7 @@ fn has_type(t) = match width(element(t)) {
 
 op carrier_of(x: scalar) -> u32 cost 0 prints "CopyObject" means u32(bits(x));
 op carried_as(word: u32, const t: type) -> t cost 0 prints "CopyObject" means uint(width(t))(word) as t
-    undefined word > low_mask(width(t));
+    forbidden word > low_mask(width(t));
 
 simplify same_carrier: carrier_of(carried_as(word, _)) => word;
 

@@ -7,13 +7,13 @@ fn offered(capability) = capability && exact_width();
 fn ballot_type() = vector(u32, 4);
 fn as_ballot(set) = if type_of(set) == ballot_type() { set } else { set_of(to_words(set), ballot_type()) };
 fn whole_ballot(condition) = group_ballot(condition, ballot_type());
-fn is_uniform_value(value) = every_lane(same_value(value, from_lane(value, first_running())));
 fn group_operation(extent) = match extent { .whole => 0, .inclusive => 1, .exclusive => 2 };
 
 op group_ballot(condition: bool, const t: type) -> t convergent cost 2
     prints ("GroupNonUniformBallot", scope_id(.wave), condition)
     needs "GroupNonUniformBallot"
-    means wave_ballot(condition, t);
+    means wave_ballot(condition, t)
+    samples [(bool, ballot_type())];
 
 lower ballot: ballot(condition, word) when exact_width() => whole_ballot(condition)[word];
 // A ballot has zeros past the subgroup.
