@@ -66,7 +66,8 @@ impl<'a> Latitude<'a> {
         };
         choose(plan.relaxes("contraction"), &|variant| variant.reading.contracts = true);
         choose(self.f32_denormals && plan.left.has_flush, &|variant| variant.reading.keeps_denormals = true);
-        choose(self.f32_denormals && plan.left.has_flush, &|variant| variant.reading.keeps_tiny_results = true);
+        let selects = plan.left.has(&[Primitive::Select]);
+        choose(self.f32_denormals && selects, &|variant| variant.reading.keeps_tiny_results = true);
         choose(self.nan_payloads && plan.left.has_extremes, &|variant| variant.quiets_inputs = true);
         let inputs = plan.instance.inputs.iter().zip(0..u64::BITS).filter(|(input, _)| has_loose_denormals(input.ty));
         for (_, index) in inputs.take(MOST_FLUSHED_INPUTS) {

@@ -29,7 +29,7 @@ pub struct Reading {
     pub other_nans: bool,
     /// `flush` does nothing to an `f32` or `bf16`.
     pub keeps_denormals: bool,
-    /// Nor does a selection of zero in place of a tiny number, which is how a guest flushes before it rounds.
+    /// Nor does a selection of a signed zero in place of a tiny number, which is how a guest flushes before it rounds.
     pub keeps_tiny_results: bool,
     /// A directed `f32` sum or product is the nearest one where that one's error is denormal.
     pub misses_denormal_errors: bool,
@@ -99,7 +99,12 @@ impl Reader<'_> {
     fn unless_flushed(&mut self, tiny: &Term, chosen: Term) -> Emitted {
         let size = self.call(gpu::FABS, std::slice::from_ref(tiny))?;
         let is_tiny = self.call(gpu::FLE, &[size, Term::Float(f32::MIN_POSITIVE.into())])?;
-        let is_zero = self.call(gpu::FEQ, &[chosen.clone(), Term::Float(0.0)])?;
+        let format = Format::of(chosen.ty().unwrap_or(Type::F32));
+        let word = Type::uint(format.ty.width()).unwrap_or(Type::U32);
+        let tiny_bits = self.call(gpu::BITCAST, &[tiny.clone(), Term::Type(word)])?;
+        let chosen_bits = self.call(gpu::BITCAST, &[chosen.clone(), Term::Type(word)])?;
+        let zero = self.call(gpu::AND, &[tiny_bits, Term::Const(word, format.sign)])?;
+        let is_zero = self.call(gpu::EQ, &[chosen_bits, zero])?;
         let is_flushed = self.call(gpu::AND, &[is_tiny, is_zero])?;
         self.call(gpu::SELECT, &[is_flushed, tiny.clone(), chosen])
     }

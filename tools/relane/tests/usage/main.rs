@@ -4,4 +4,5 @@ mod amd;
 mod comparison;
 mod refusals;
 mod results;
+mod rules;
 mod sandbox;
