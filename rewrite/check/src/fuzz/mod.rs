@@ -15,7 +15,7 @@ use cases::Batch;
 use fastrand::Rng;
 use judge::{Difference, Judgement, judge};
 use plan::Plan;
-use relane_ir::Type;
+use relane_ir::{Facts, Type};
 use relane_lang::{EvalError, Rule, Spec};
 
 /// Work is limited by counts, so a seed gives the same verdict on any machine.
@@ -138,6 +138,11 @@ impl Campaign {
             Err(error) => return Err(Finding::Broken(Box::new((instance, error)))),
         };
         let (plan, before) = (Plan::new(instance, left, right), self.cases);
+        // Constants and facts would force terms whose sums are not exact.
+        let is_forced = plan.instance.inputs.iter().any(|input| input.facts != Facts::unknown(input.ty));
+        if is_forced && plan.relaxes("matrix_sums") {
+            return Ok(());
+        }
         let steps = plan.steps() + 20;
         if !plan.is_solitary() {
             for _ in 0..(INSTANCE_WORK / (steps * SETUP_WORK)).clamp(2, 6) {
