@@ -22,6 +22,7 @@ const CASES: &[(&str, &str, &[&str])] = &[
     ("weak_fact", "(x: u32) & 1 when at_least(x) == 0 => 0", &["is refuted", "at_least(x) = u32 0x00000000"]),
     ("only_constants", "(x: u8) - x => if is_const(x) { x } else { 0 }", &["is refuted"]),
     ("unrelaxed", "fadd(x: f32, 0.0) => x", &["is refuted", "x = f32 0x80000000"]),
+    ("made_denormal", "fabs(x: f32) relaxes f32_denormals => umax(magnitude(x), 1) as f32", &["is refuted"]),
     ("nan_payload", "fneg(x: f32) => if is_nan(x) { x } else { fneg(x) }", &["is refuted", "(NaN)"]),
     ("undefined", "(x: u32) << n when at_most(n) <= 32 => spv::shift_left(x, n)", &["0x00000020", "is undefined"]),
     ("forbidden", "(a: u8) / b => spv::divide(a, b)", &["b = u8 0x00", "what its target forbids"]),

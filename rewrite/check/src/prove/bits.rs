@@ -83,6 +83,13 @@ impl Formula {
         self.not(is_number)
     }
 
+    /// Whether `tiny` is at most the least normal number, which rounding may have reached, and `zero` has its sign.
+    pub fn is_flushed(&mut self, ty: Type, tiny: Node, zero: Node) -> Node {
+        let (is_tiny, own_zero) = (self.magnitude_below(ty, tiny, least_normal(ty) + 1), self.signed_zero(ty, tiny));
+        let is_zero = self.equal(own_zero, zero);
+        self.and(is_tiny, is_zero)
+    }
+
     pub fn signed_zero(&mut self, ty: Type, x: Node) -> Node {
         self.op_with(Primitive::And, x, !(ty.mask() >> 1))
     }

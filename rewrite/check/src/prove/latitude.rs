@@ -38,13 +38,17 @@ impl Latitude {
     pub fn is_complete(&self, formula: &Formula, left: Node) -> bool {
         use Primitive::*;
         let ops = formula.cone(left).into_iter().filter_map(|node| match formula.definition(node) {
-            Definition::Apply(op, _) if op.result.is_float() => Some(*op),
+            Definition::Apply(op, _) if op.result.is_float() || op.primitive == Select => Some(*op),
             _ => None,
         });
         let ops: Vec<Arithmetic> = ops.collect();
-        let is_directed = |op: &Arithmetic| matches!(op.primitive, FAdd | FMul | Fma) && op.fields[0] != 0;
+        let is_plain = |op: &Arithmetic| match op.primitive {
+            FAdd | FMul | Fma => op.fields[0] == 0,
+            other => other != Select,
+        };
         // Only inputs and the result are flushed here, and only the last step is fused or split.
-        !(self.f32_denormals && (ops.len() > 1 || ops.iter().any(is_directed)) || self.contraction && ops.len() > 2)
+        let is_one_step = ops.len() <= 1 && ops.iter().all(is_plain);
+        is_one_step || !(self.f32_denormals || self.contraction && ops.len() > 2)
     }
 
     pub fn allows(&self, sink: &mut Symbolic, left: &Left, exact: Bits, right: Bits) -> Evaluated<Node> {
@@ -146,11 +150,8 @@ impl Latitude {
             also(formula, &both_zeros);
         }
         if is_single(ty) && self.f32_denormals {
-            for (kept, lost) in [(a, b), (b, a)] {
-                let zero = formula.signed_zero(ty, kept);
-                let is_flushed = [formula.magnitude_below(ty, kept, least_normal(ty) + 1), formula.equal(zero, lost)];
-                also(formula, &is_flushed);
-            }
+            let is_flushed = formula.is_flushed(ty, a, b);
+            also(formula, &[is_flushed]);
         }
         // The right side may leave open only what the left side does.
         let is_settled = within(formula, given.free, loose);

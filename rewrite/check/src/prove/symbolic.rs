@@ -51,7 +51,7 @@ pub struct Symbolic<'a> {
     pub has_floats: bool,
     /// Whether a float minimum or maximum was expanded.
     pub has_extremes: bool,
-    /// Whether `flush` leaves the denormals that `f32_denormals` is about.
+    /// Whether `flush`, and a selection that does as much, leave the denormals that `f32_denormals` is about.
     pub keeps_denormals: bool,
     pub values: Vec<(Parts, Stage)>,
     settings: FxHashMap<u16, Term>,
@@ -177,7 +177,12 @@ impl<'a> Symbolic<'a> {
                 // Only a selection takes vectors, and its condition serves every element.
                 let element = |index: usize| {
                     let operands: Parts = parts.iter().map(|parts| parts[index % parts.len()]).collect();
-                    self.formula.compute(op, &operands)
+                    let mut result = self.formula.compute(op, &operands);
+                    if self.keeps_denormals && primitive == Primitive::Select && is_single(ty) {
+                        let is_flushed = self.formula.is_flushed(ty, operands[2].value, result.value);
+                        result.value = self.formula.select(is_flushed, operands[2].value, result.value);
+                    }
+                    result
                 };
                 Ok((0..ty.count() as usize).map(element).collect())
             }

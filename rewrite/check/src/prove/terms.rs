@@ -93,6 +93,11 @@ pub fn meaning(op: &Arithmetic, operands: &[&str]) -> Meaning {
         FMul => Meaning::Float(format!("(fp.mul {} {x} {y})", round(0))),
         Fma => Meaning::Float(format!("(fp.fma {} {x} {y} {z})", round(0))),
         FDiv => Meaning::Float(format!("(fp.div {} {x} {y})", round(0))),
+        // z3 4.8 cannot round this format. Both conversions are exact.
+        RoundToInteger if op.operand.scalar() == Scalar::BF16 => {
+            let [wide, narrow] = [Type::F32, op.result].map(|ty| converter("to_fp", ty));
+            Meaning::Float(format!("({narrow} RNE (fp.roundToIntegral {} ({wide} RNE {x})))", round(0)))
+        }
         RoundToInteger => Meaning::Float(format!("(fp.roundToIntegral {} {x})", round(0))),
         Convert => Meaning::Float(format!("({} {} {x})", converter("to_fp", op.result), round(1))),
         FromInt => {
