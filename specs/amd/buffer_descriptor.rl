@@ -67,7 +67,7 @@ fn read_scalar_descriptor(register) {
 
 /// A sum without its bits below `bytes`.
 op aligned_sum(base: u64, offset: u32, const bytes: u8) -> u64 early means base + u64(offset) & -bytes
-    samples [(u64, u32, [1, 2, 4, 8, 16])];
+    undefined !is_power_of_two(bytes) samples [(u64, u32, [1, 2, 4, 8, 16])];
 /// Accesses near each other share a sum, and the constant can go into the host's instruction.
 simplify aligned_displacement: aligned_sum(base, offset + const step, bytes)
     when known_aligned(step, bytes) && at_most(offset) <= !step => aligned_sum(base, offset, bytes) + u64(step);
