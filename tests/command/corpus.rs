@@ -1,6 +1,7 @@
 //! Every binary of the corpus: its results on each back end, its modules, and its text at each stage.
 
 use crate::buffer::{Buffer, Leeway};
+use crate::hosts::{SLOW, STRIDE};
 use crate::tools::{Driver, output, relane, spirv_val};
 use crate::{entries, in_repository, stem, trial};
 use anyhow::{Context, Result, ensure};
@@ -75,25 +76,34 @@ struct Expectation {
 
 pub fn trials() -> Vec<Trial> {
     let mut trials = Vec::new();
-    for binary in binaries() {
-        let mut add = |kind: &str, test: Check| {
+    for (index, binary) in binaries().enumerate() {
+        let case = binary.case_name();
+        let mut add = |kind: &str, in_share: bool, test: Check| {
             let binary = binary.clone();
-            trials.push(trial(format!("{kind}::{}", binary.name()), move || test(&binary)));
+            trials
+                .push(trial(format!("{kind}::{}", binary.name()), move || test(&binary)).with_ignored_flag(!in_share));
         };
         if let Some(cause) = binary.refusal() {
-            add("refused", Box::new(move |binary| binary.is_refused(cause)));
+            add("refused", true, Box::new(move |binary| binary.is_refused(cause)));
             continue;
         }
-        add("interp", Box::new(|binary| binary.run("interp", |_| ())));
+        add("interp", true, Box::new(|binary| binary.run("interp", |_| ())));
         for driver in Driver::all() {
             let kind = format!("vulkan::{}", driver.name);
-            add(&kind, Box::new(move |binary| binary.run("vulkan", |command| driver.choose(command))));
+            let is_older = driver.name.ends_with("debian");
+            let in_share = !is_older || !SLOW.contains(&case.as_str()) && stem(&binary.code) != "sm_90";
+            add(&kind, in_share, Box::new(move |binary| binary.run("vulkan", |command| driver.choose(command))));
         }
-        if WITHOUT_TYPES.contains(&stem(&binary.case).as_str()) {
-            add("plain", Box::new(Binary::run_plain));
+        if WITHOUT_TYPES.contains(&case.as_str()) {
+            add("plain", true, Box::new(Binary::run_plain));
         }
-        add("valid", Box::new(Binary::validate));
-        add("text", Box::new(Binary::round_trip));
+        for (position, (profile, accuracy, with_launch)) in MODULES.into_iter().enumerate() {
+            if profile != "minimal" || !TOO_LARGE_FOR_MINIMAL.contains(&case.as_str()) {
+                let check = move |binary: &Binary| binary.validate(profile, accuracy, with_launch);
+                add(&format!("valid::{profile}_{accuracy}"), position % STRIDE == index % STRIDE, Box::new(check));
+            }
+        }
+        add("text", true, Box::new(Binary::round_trip));
     }
     trials
 }
@@ -182,18 +192,12 @@ impl Binary {
         Ok(())
     }
 
-    fn validate(&self) -> Result<()> {
+    fn validate(&self, profile: &str, accuracy: &str, with_launch: bool) -> Result<()> {
         let folder = TempDir::new()?;
-        let is_too_large = TOO_LARGE_FOR_MINIMAL.contains(&stem(&self.case).as_str());
-        for (profile, accuracy, with_launch) in
-            MODULES.into_iter().filter(|module| !is_too_large || module.0 != "minimal")
-        {
-            let module = folder.path().join(format!("{profile}-{accuracy}.spv"));
-            let options = ["--target", "spirv", "--profile", profile, "--accuracy", accuracy];
-            output(self.command("translate", with_launch, &module).args(options))?;
-            output(spirv_val().arg(&module))?;
-        }
-        Ok(())
+        let module = folder.path().join("module.spv");
+        let options = ["--target", "spirv", "--profile", profile, "--accuracy", accuracy];
+        output(self.command("translate", with_launch, &module).args(options))?;
+        output(spirv_val().arg(&module)).map(drop)
     }
 
     /// `opt` parses, verifies and prints.

@@ -10,9 +10,9 @@ use libtest_mimic::Trial;
 
 const PROFILES: [&str; 6] = ["nvidia", "amd", "intel", "apple", "adreno", "minimal"];
 /// The share takes every third profile, starting one later for each binary. So three binaries of a case meet all six.
-const STRIDE: usize = 3;
+pub const STRIDE: usize = 3;
 /// These take seconds where matrices are multiplied lane by lane, so the share has them only on the first profile.
-const SLOW: [&str; 2] = ["hgemm", "upscaler"];
+pub const SLOW: [&str; 2] = ["hgemm", "upscaler"];
 
 /// lavapipe has a lane for each 32 bits of this.
 const VECTOR_BITS: &str = "LP_NATIVE_VECTOR_WIDTH";
