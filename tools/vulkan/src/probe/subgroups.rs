@@ -27,6 +27,7 @@ pub fn measure(device: &Device, wanted: Option<&Profile>, profile: &mut Profile)
         profile.source += &format!(" Subgroups are not used, since they do not have the stated {stated} lanes.");
     }
     profile.set("subgroup_size", if usable { stated } else { 1 });
+    profile.set("subgroup_size_varies", false);
     profile.set("workgroup_invocations", device.most_invocations(usable.then_some(stated)));
     let has_ballots = adapter.subgroups.supported_operations.contains(Operations::BASIC | Operations::BALLOT);
     for (key, is_offered) in instructions(adapter) {
