@@ -13,6 +13,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 const VERSION: u32 = 1;
+const SIZE_VARIES: &str = "subgroup_size_varies";
 const SUBGROUP_SIZE: &str = "subgroup_size";
 const MULTIPLIES: &str = "matrix_multiplies";
 const LAYOUTS: &str = "matrix_layouts";
@@ -201,9 +202,10 @@ impl Profile {
     /// Each thing that this profile asks for and `device` lacks. What `device` does not state is not compared.
     pub fn excess_over(&self, device: &Self) -> Vec<String> {
         let scalars = self.host.iter().filter_map(|(key, wanted)| {
-            let offered = device.host.get(key)?;
+            // Code that allows for a varying size asks nothing of a device.
+            let offered = device.host.get(key).filter(|_| key != SIZE_VARIES)?;
             // Code for one width runs at no other, unless it was made to, or has no use for subgroups.
-            let is_exact = key == SUBGROUP_SIZE && self.subgroup_size() > 1 && !self.has("subgroup_size_varies");
+            let is_exact = key == SUBGROUP_SIZE && self.subgroup_size() > 1 && !self.has(SIZE_VARIES);
             let met = if is_exact { wanted == offered } else { wanted <= offered };
             (!met).then(|| format!("{key} = {wanted} (the device has {offered})"))
         });

@@ -8,7 +8,7 @@ use crate::skeleton::{ItemKind, Skeleton};
 use crate::usage::{Step, Way};
 use egg::Id;
 use relane_ir::{OpId, ParamKind, Term, Traits, Type};
-use relane_lang::{EvalError, Relaxations, Rule, RuleKind, Terms};
+use relane_lang::{EvalError, Pattern, Relaxations, Rule, RuleKind, Terms};
 use relane_specs::gpu;
 use smallvec::SmallVec;
 use std::ops::Range;
@@ -202,6 +202,10 @@ impl<'a> Rewriter<'a> {
             if wanted && let Some(bindings) = self.bindings(index, rule, subject)? {
                 let alternative = self.attempt(subject, Some((index, &bindings)));
                 self.consider(alternative, &mut found, &mut why_not)?;
+                if let Some(other) = self.mirrored(rule, subject)?.filter(|other| *other != bindings) {
+                    let alternative = self.attempt(subject, Some((index, &other)));
+                    self.consider(alternative, &mut found, &mut why_not)?;
+                }
             }
         }
         if found.is_empty() && !is_legal && within_depth && semantics.means.is_some() {
@@ -221,6 +225,17 @@ impl<'a> Rewriter<'a> {
             return Ok(None);
         }
         self.search(rule, subject)
+    }
+
+    /// A rule that fuses an operand of a commutative op into it may fit either one, and save more on the second.
+    fn mirrored(&self, rule: &Rule, subject: &Subject) -> Result<Option<Bindings>, EvalError> {
+        let commutes = self.spec.registry[subject.op].traits.has(Traits::COMMUTATIVE);
+        if !commutes || !rule.patterns.iter().any(|pattern| matches!(pattern, Pattern::Op(..))) {
+            return Ok(None);
+        }
+        let mut operands: Terms = subject.operands.into();
+        operands.swap(0, 1);
+        self.search(rule, &Subject { operands: &operands, ..*subject })
     }
 
     fn search(&self, rule: &Rule, subject: &Subject) -> Result<Option<Bindings>, EvalError> {

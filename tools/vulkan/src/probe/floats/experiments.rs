@@ -249,7 +249,7 @@ mod tests {
 
     /// Rounds once, by the spacing of halves at `value`.
     fn nearest_half(value: f64) -> u16 {
-        let spacing = (ulp(value) * 8192.0).max(2f64.powi(-24));
+        let spacing = (ulp(value) * 8192.0).clamp(2f64.powi(-24), 32.0);
         f16::from_f64((value / spacing).round_ties_even() * spacing).to_bits()
     }
 
