@@ -17,11 +17,16 @@ pub(crate) struct Replacements(Vec<Option<Value>>);
 
 impl Replacements {
     pub fn insert(&mut self, old: Value, new: Value) {
-        self.0.resize(self.0.len().max(old.index() + 1), None);
+        if old.index() >= self.0.len() {
+            self.0.resize(2 * old.index() + 64, None);
+        }
         self.0[old.index()] = Some(new);
     }
 
     pub fn apply(&self, operands: &mut [Value]) {
+        if self.0.is_empty() {
+            return;
+        }
         for operand in operands {
             *operand = self.0.get(operand.index()).copied().flatten().unwrap_or(*operand);
         }
@@ -40,7 +45,8 @@ fn edit_region(
     replacements: &mut Replacements,
     visit: &mut impl FnMut(&mut Builder, OpRef) -> Edit,
 ) {
-    for op in std::mem::take(&mut builder.function[region].ops) {
+    let room = Vec::with_capacity(builder.function[region].ops.len());
+    for op in std::mem::replace(&mut builder.function[region].ops, room) {
         (builder.region, builder.address) = (region, builder.function[op].address);
         replacements.apply(&mut builder.function[op].operands);
         match visit(builder, op) {
@@ -48,8 +54,8 @@ fn edit_region(
             Edit::Remove => {}
             Edit::Replace(value) => replacements.insert(builder.function[op].results[0], value),
         }
-        for nested in builder.function[op].regions.clone() {
-            edit_region(builder, nested, replacements, visit);
+        for index in 0..builder.function[op].regions.len() {
+            edit_region(builder, builder.function[op].regions[index], replacements, visit);
         }
     }
 }

@@ -119,20 +119,32 @@ impl Op {
     /// An op without results or regions.
     #[inline]
     pub fn new(id: OpId, attributes: u64, operands: &[Value], address: u32) -> Self {
-        let operands = Values::from_slice(operands);
+        // Copying a known number of them needs no call.
+        let operands = match *operands {
+            [] => Values::new(),
+            [a] => Values::from_buf_and_len([a; 4], 1),
+            [a, b] => Values::from_buf_and_len([a, b, b, b], 2),
+            [a, b, c] => Values::from_buf_and_len([a, b, c, c], 3),
+            _ => Values::from_slice(operands),
+        };
         Self { id, attributes, operands, results: Values::new(), regions: SmallVec::new(), address }
     }
 }
 
 impl Default for Function {
     fn default() -> Self {
-        let mut regions = Arena::new();
-        let body = regions.alloc(Region::default());
-        Self { ops: Arena::new(), regions, values: Arena::new(), body, instructions: Vec::new(), code: Arc::default() }
+        Self::with_room(0)
     }
 }
 
 impl Function {
+    /// An empty function, with memory for so many ops.
+    pub fn with_room(ops: usize) -> Self {
+        let (values, ops, mut regions) = (Arena::with_capacity(ops), Arena::with_capacity(ops), Arena::new());
+        let body = regions.alloc(Region::default());
+        Self { ops, regions, values, body, instructions: Vec::new(), code: Arc::default() }
+    }
+
     #[inline]
     pub fn new_value(&mut self, ty: Type) -> Value {
         self.values.alloc(ty)
@@ -178,20 +190,27 @@ impl Function {
     }
 
     /// Every op in a region and those nested in it, in the order of the text.
+    #[inline]
     pub fn walk(&self, region: RegionRef) -> impl Iterator<Item = OpRef> {
-        let mut stack: SmallVec<[_; 8]> = smallvec::smallvec![self[region].ops.iter()];
-        std::iter::from_fn(move || {
-            loop {
-                if let Some(&op) = stack.last_mut()?.next() {
-                    self[op].regions.iter().rev().for_each(|&nested| stack.push(self[nested].ops.iter()));
-                    return Some(op);
+        let (mut rest, mut waiting) = (&self[region].ops[..], Vec::new());
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                while rest.is_empty() {
+                    rest = waiting.pop()?;
                 }
-                stack.pop();
-            }
-        })
+                let &op = rest.split_off_first()?;
+                if !self[op].regions.is_empty() {
+                    waiting.push(std::mem::take(&mut rest));
+                    waiting.extend(self[op].regions.iter().rev().map(|&nested| &self[nested].ops[..]));
+                }
+                Some(op)
+            },
+        )
     }
 
     /// Every op of the function, in the order of the text.
+    #[inline]
     pub fn ops(&self) -> impl Iterator<Item = &Op> {
         self.walk(self.body).map(|op| &self[op])
     }

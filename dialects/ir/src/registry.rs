@@ -212,6 +212,7 @@ impl OpDef {
     }
 
     /// Splits an op's operands into its own and its predicate.
+    #[inline]
     pub fn split_predicate<'a, T>(&self, operands: &'a [T]) -> (&'a [T], Option<&'a T>) {
         let declared = || self.params.iter().filter(|param| matches!(param.kind, ParamKind::Operand(_))).count();
         match operands.split_last() {
@@ -237,24 +238,55 @@ impl OpDef {
         shifts.zip(fields).fold(0, |word, (shift, field)| word | field << shift)
     }
 
+    /// The parameter of each operand in turn, with its constraint.
+    #[inline]
+    pub fn constraints(&self) -> impl Iterator<Item = (&Param, Constraint)> {
+        let mut rest = &self.params[..];
+        std::iter::from_fn(move || {
+            loop {
+                let (param, later) = rest.split_first()?;
+                if let ParamKind::Operands(constraint) = param.kind {
+                    return Some((param, constraint));
+                }
+                rest = later;
+                if let ParamKind::Operand(constraint) = param.kind {
+                    return Some((param, constraint));
+                }
+            }
+        })
+    }
+
+    #[inline]
+    pub fn no_bindings(&self) -> Bindings {
+        match self.variables.len() {
+            ..=4 => Bindings::from_buf([None; 4]),
+            count => smallvec::smallvec![None; count],
+        }
+    }
+
     /// Checks an operand's type, and binds the variable that it may stand for.
+    #[inline(always)]
     pub fn bind(&self, param: &Param, constraint: Constraint, ty: Type, bindings: &mut Bindings) -> Result<(), String> {
         let wanted = match constraint {
-            Constraint::Variable(index) => match bindings[index as usize] {
-                Some(bound) => Constraint::Exact(bound),
-                None => {
-                    bindings[index as usize] = Some(ty);
+            Constraint::Variable(index) => match &mut bindings[index as usize] {
+                Some(bound) => Constraint::Exact(*bound),
+                unbound => {
+                    *unbound = Some(ty);
                     Constraint::Class(self.variables[index as usize])
                 }
             },
             fixed => fixed,
         };
-        let wanted = match wanted {
-            Constraint::Exact(exact) if exact != ty => exact.to_string(),
-            Constraint::Class(class) if !class.admits(ty) => class.name().to_owned(),
-            _ => return Ok(()),
-        };
-        Err(format!("`{}` of `{}` must be {wanted}, not {ty}", param.name, self.name))
+        match wanted {
+            Constraint::Exact(exact) if exact != ty => Err(self.mismatch(param, &exact, ty)),
+            Constraint::Class(class) if !class.admits(ty) => Err(self.mismatch(param, &class.name(), ty)),
+            _ => Ok(()),
+        }
+    }
+
+    #[cold]
+    fn mismatch(&self, param: &Param, wanted: &dyn std::fmt::Display, ty: Type) -> String {
+        format!("`{}` of `{}` must be {wanted}, not {ty}", param.name, self.name)
     }
 
     /// The result's type, once every operand is bound.
@@ -274,7 +306,7 @@ impl OpDef {
 
     /// Checks the types of an op's own operands, and gives the type of its result.
     pub fn check(&self, operands: &[Type], attributes: u64) -> Result<Type, String> {
-        let mut bindings: Bindings = smallvec::smallvec![None; self.variables.len()];
+        let mut bindings = self.no_bindings();
         let mut rest = operands.iter();
         for param in &self.params {
             match param.kind {
@@ -332,6 +364,7 @@ impl Registry {
     }
 
     /// An attribute's stored form, if the value is one of its kind.
+    #[inline]
     pub fn attribute_field(&self, kind: AttributeKind, value: &Term) -> Option<u64> {
         match (kind, value) {
             (AttributeKind::Bool, Term::Bool(value)) => Some((*value).into()),

@@ -49,6 +49,7 @@ impl PartialEq for Symbol {
 }
 
 impl Term {
+    #[inline]
     pub fn constant(ty: Type, bits: u64) -> Self {
         if ty == Type::BOOL { Self::Bool(bits & 1 != 0) } else { Self::Const(ty, bits & ty.mask()) }
     }
@@ -57,7 +58,14 @@ impl Term {
         Self::List(items.into_iter().collect())
     }
 
+    /// Whether it has parts, which it shares with its copies.
+    #[inline(always)]
+    pub fn is_compound(&self) -> bool {
+        matches!(self, Self::Text(_) | Self::List(_) | Self::Record(..))
+    }
+
     /// The type of a value or constant.
+    #[inline]
     pub fn ty(&self) -> Option<Type> {
         match *self {
             Self::Bool(_) => Some(Type::BOOL),
@@ -67,6 +75,7 @@ impl Term {
     }
 
     /// The bits of a constant.
+    #[inline]
     pub fn bits(&self) -> Option<u64> {
         match *self {
             Self::Bool(value) => Some(value.into()),

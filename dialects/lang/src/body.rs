@@ -1,46 +1,57 @@
 //! The unit of evaluation, and its stored form.
 
-use crate::Span;
+use crate::code::Code;
 use crate::syntax::Expr;
+use crate::{Span, Spec};
 use serde::de::Deserializer;
-use serde::ser::{Error, Serializer};
+use serde::ser::Serializer;
 use serde::{Deserialize, Serialize};
 use std::sync::OnceLock;
 
-/// An expression with the number of local slots that it needs. Its parameters are the first of them.
+/// An expression with the number of its variables. Its parameters are the first of them.
 ///
-/// A translation uses few of the built-in bodies, so each stays packed until then.
+/// A translation uses few of the bodies, so each stays packed until then.
 #[derive(Clone, Debug)]
 pub struct Body {
-    expr: OnceLock<Box<Expr>>,
+    code: OnceLock<Box<Code>>,
     packed: Box<[u8]>,
-    pub(crate) slots: u16,
+    pub(crate) variables: u16,
 }
 
 impl Body {
-    pub(crate) fn new(expr: Expr, slots: u16) -> Self {
-        Self { expr: Box::new(expr).into(), packed: Box::default(), slots }
+    pub(crate) fn new(expr: &Expr, variables: u16) -> Self {
+        let packed = postcard::to_stdvec(expr).expect("an expression is plain data").into();
+        Self { code: OnceLock::new(), packed, variables }
+    }
+
+    pub(crate) fn expr(&self) -> Expr {
+        postcard::from_bytes(&self.packed).expect("`new` packed it")
     }
 
     #[inline]
-    pub(crate) fn expr(&self) -> &Expr {
-        self.expr.get_or_init(|| postcard::from_bytes(&self.packed).expect("`serialize` packed it"))
+    pub(crate) fn code(&self, spec: &Spec) -> &Code {
+        self.code.get_or_init(|| Code::of(spec, &self.expr(), self.variables).into())
+    }
+
+    /// Whether it may look at the parameter in this slot.
+    pub fn reads(&self, spec: &Spec, slot: usize) -> bool {
+        self.code(spec).reads(slot)
     }
 
     pub fn span(&self) -> Span {
-        self.expr().span
+        postcard::take_from_bytes(&self.packed).expect("an expression starts with its span").0
     }
 }
 
 impl Serialize for Body {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        (postcard::to_stdvec(self.expr()).map_err(S::Error::custom)?, self.slots).serialize(serializer)
+        (&self.packed, self.variables).serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Body {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let (packed, slots): (&[u8], u16) = Deserialize::deserialize(deserializer)?;
-        Ok(Self { expr: OnceLock::new(), packed: packed.into(), slots })
+        let (packed, variables): (&[u8], u16) = Deserialize::deserialize(deserializer)?;
+        Ok(Self { code: OnceLock::new(), packed: packed.into(), variables })
     }
 }

@@ -20,11 +20,11 @@ impl<'a> Builder<'a> {
     }
 
     /// Appends an op without regions, and gives its result unless `ty` is the unit type.
+    #[inline]
     pub fn op(&mut self, op: OpId, ty: Type, attributes: u64, operands: &[Value]) -> Option<Value> {
         let result = (ty != Type::UNIT).then(|| self.function.new_value(ty));
-        let mut op = Op::new(op, attributes, operands, self.address);
-        result.into_iter().for_each(|result| op.results.push(result));
-        self.function.append(self.region, op);
+        let results = Values::from_buf_and_len([result.unwrap_or_default(); 4], result.iter().len());
+        self.function.append(self.region, Op { results, ..Op::new(op, attributes, operands, self.address) });
         result
     }
 
@@ -126,8 +126,9 @@ impl<'a> Builder<'a> {
 
 impl Sink for Builder<'_> {
     fn emit(&mut self, op: OpId, ty: Type, attributes: u64, operands: &[Term]) -> Result<Term, EvalError> {
-        let operands: Values = operands.iter().map(|operand| self.operand(operand)).collect();
-        Ok(self.op(op, ty, attributes, &operands).map_or(Term::Unit, |value| Term::Value(ty, value.0)))
+        let mut values = Values::new();
+        operands.iter().for_each(|operand| values.push(self.operand(operand)));
+        Ok(self.op(op, ty, attributes, &values).map_or(Term::Unit, |value| Term::Value(ty, value.0)))
     }
 
     fn begin_loop(&mut self, first: &[Term]) -> Result<Terms, EvalError> {

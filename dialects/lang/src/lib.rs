@@ -5,8 +5,10 @@
 
 mod body;
 mod builder;
+mod code;
 mod compile;
 mod eval;
+mod op_set;
 mod quote;
 mod settings;
 mod source;
@@ -16,6 +18,7 @@ mod tables;
 pub use body::Body;
 pub use builder::Builder;
 pub use eval::{EvalError, Evaluator, InstructionBits, NoValues, Question, Sink, Terms};
+pub use op_set::OpSet;
 pub use settings::{Relaxations, Settings};
 pub use source::{Source, Span, SpecError};
 pub use syntax::Pattern;

@@ -1,6 +1,6 @@
 //! Parts of a spec as text, for messages and the reference.
 
-use crate::syntax::{Expr, ExprKind, Operator};
+use crate::syntax::{ExprKind, Operator};
 use crate::{Body, Pattern, Rule, Span, Spec, SpecError};
 use relane_ir::{Constraint, Term};
 
@@ -47,12 +47,13 @@ impl Spec {
 impl Body {
     /// The operands of its outermost `&&`s, in order.
     pub fn conjuncts(&self) -> Vec<Self> {
-        let (mut found, mut rest): (_, &Expr) = (Vec::new(), self.expr());
+        let whole = self.expr();
+        let (mut found, mut rest) = (Vec::new(), &whole);
         while let ExprKind::Binary(Operator::AndThen, sides) = &rest.kind {
             found.push(&sides[1]);
             rest = &sides[0];
         }
-        found.into_iter().chain([rest]).rev().map(|expr| Self::new(expr.clone(), self.slots)).collect()
+        found.into_iter().chain([rest]).rev().map(|expr| Self::new(expr, self.variables)).collect()
     }
 }
 

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Expr {
-    pub kind: ExprKind,
     pub span: Span,
+    pub kind: ExprKind,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -25,8 +25,6 @@ pub(crate) enum ExprKind {
     Index(Box<[Expr; 2]>),
     /// Bits of the instruction: one, or a range.
     Bits(Box<Expr>),
-    /// The same for literal bounds: a start, and the end unless it is one bit.
-    Field(i64, Option<i64>),
     Call(Target, Vec<Expr>),
     /// A call of the function or type that the first expression gives.
     Apply(Vec<Expr>),
@@ -190,26 +188,37 @@ impl Operator {
 }
 
 impl Expr {
-    /// The expressions directly within this one, `match` cases aside.
-    pub fn children(&self) -> Vec<&Expr> {
+    /// The expressions directly within this one.
+    pub fn for_each_child(&self, visit: &mut dyn FnMut(&Expr)) {
         use ExprKind::*;
         match &self.kind {
-            Literal(_) | Local(_) | Const(_) | Setting(_) | Field(..) => Vec::new(),
-            Inner(inputs) => inputs.as_deref().into_iter().collect(),
-            Not(inner) | Negate(inner) | Bits(inner) | Let(_, inner) | Assign(_, inner) | ReadRegister(_, inner) => {
-                vec![inner]
-            }
-            Text(items)
-            | List(items)
-            | Call(_, items)
-            | Apply(items)
-            | Block(items)
-            | Method { arguments: items, .. } => items.iter().collect(),
+            Literal(_) | Local(_) | Const(_) | Setting(_) | Inner(None) => {}
+            Not(inner) | Negate(inner) | Bits(inner) | Let(_, inner) | Assign(_, inner) => visit(inner),
+            ReadRegister(_, inner) | Inner(Some(inner)) => visit(inner),
+            Text(items) | List(items) | Call(_, items) | Apply(items) | Block(items) => items.iter().for_each(visit),
+            Method { arguments, .. } => arguments.iter().for_each(visit),
             Binary(_, pair) | Index(pair) | Loop(_, pair) | WriteRegister(_, pair) | For { parts: pair, .. } => {
-                pair.iter().collect()
+                pair.iter().for_each(visit)
             }
-            If(parts, _) => parts.iter().collect(),
-            Match(subject, arms) => arms.iter().map(|(_, arm)| arm).chain([&**subject]).collect(),
+            If(parts, _) => parts.iter().for_each(visit),
+            Match(subject, arms) => {
+                visit(subject);
+                for (case, arm) in arms {
+                    case.for_each_value(visit);
+                    visit(arm);
+                }
+            }
+        }
+    }
+}
+
+impl Case {
+    fn for_each_value(&self, visit: &mut dyn FnMut(&Expr)) {
+        match self {
+            Self::Any => {}
+            Self::Equal(value) => visit(value),
+            Self::Within(start, end) => [start, end].into_iter().for_each(visit),
+            Self::List(cases) | Self::Either(cases) => cases.iter().for_each(|case| case.for_each_value(visit)),
         }
     }
 }

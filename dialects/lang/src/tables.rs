@@ -1,7 +1,6 @@
 //! What specs compile to. Built-in specs and those loaded at run time share this one form.
 
-use crate::syntax::Expr;
-use crate::{Body, Pattern, Relaxations, Source, Span};
+use crate::{Body, OpSet, Pattern, Relaxations, Source, Span};
 use relane_ir::{Callee, OpId, Primitive, Registry, Term};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -16,6 +15,7 @@ pub struct Spec {
     pub guests: Vec<Guest>,
     pub register_files: Vec<RegisterFile>,
     pub sources: Vec<Source>,
+    pub(crate) targets: Vec<String>,
     pub(crate) functions: Vec<Function>,
     pub(crate) formats: Vec<Format>,
     /// For each kind of operand, its methods: a symbol and a function.
@@ -47,8 +47,11 @@ pub struct Semantics {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Instruction {
     pub format: u16,
-    /// Every parameter, the format's first.
-    pub fields: Vec<Field>,
+    /// The parameters before the format's own, and those after.
+    pub given: Vec<Field>,
+    pub own: Vec<Field>,
+    /// The positions among all of those whose values the IR keeps.
+    pub kept: Vec<u16>,
     /// How many values its `means` takes from the format's.
     pub inputs: usize,
     pub encoding: Body,
@@ -76,7 +79,7 @@ pub(crate) struct Field {
 pub(crate) struct Function {
     pub name: String,
     /// The default of each parameter that has one.
-    pub params: Vec<Option<Expr>>,
+    pub params: Vec<Option<Body>>,
     pub body: Option<Body>,
     pub is_const: bool,
     /// A `const`'s value.
@@ -91,6 +94,10 @@ pub struct Rule {
     pub root: OpId,
     /// A pattern for each parameter of the root.
     pub patterns: Vec<Pattern>,
+    /// What the classes of the root's operands must have among them. `gpu.constant` stands for any constant.
+    pub operand_ops: OpSet,
+    /// The one target that it serves, if its dialect is among [`Spec::targets`], as an index into those.
+    pub target: Option<u16>,
     /// The slots that the patterns bind.
     pub bindings: u16,
     /// The name of each slot.
@@ -173,12 +180,7 @@ impl Spec {
 
     /// The dialects whose ops say how they print.
     pub fn targets(&self) -> Vec<&str> {
-        let printed = self.registry.ops.iter().zip(&self.semantics).filter(|(_, semantics)| semantics.prints.is_some());
-        let mut dialects = Vec::new();
-        for dialect in printed.map(|(op, _)| op.dialect()) {
-            dialects.extend((!dialects.contains(&dialect)).then_some(dialect));
-        }
-        dialects
+        self.targets.iter().map(String::as_str).collect()
     }
 
     /// What the guest of an architecture does before a kernel's first instruction.
@@ -191,8 +193,21 @@ impl Spec {
     }
 }
 
-impl Field {
-    pub fn is_kept(&self) -> bool {
-        !self.name.starts_with('_')
+impl Instruction {
+    #[inline]
+    pub fn fields<'a>(&'a self, spec: &'a Spec) -> [&'a [Field]; 3] {
+        [&self.given, &spec.formats[self.format as usize].fields, &self.own]
+    }
+
+    #[inline]
+    pub fn field_count(&self, spec: &Spec) -> usize {
+        self.fields(spec).iter().map(|fields| fields.len()).sum()
+    }
+}
+
+impl Function {
+    #[inline]
+    pub fn body(&self) -> &Body {
+        self.body.as_ref().expect("every declared function is parsed")
     }
 }

@@ -14,12 +14,15 @@ use crate::{Context, Outcome};
 use relane_ir::{Function, Module};
 use relane_lang::{Builder, Relaxations};
 
+/// For each instruction, with the passes that follow.
+const USUAL_OPS: usize = 12;
+
 pub(crate) fn run(context: &Context, module: &mut Module) -> Outcome {
     if module.function.instructions.is_empty() {
         return Ok(Relaxations::NONE);
     }
     let settings = context.host.with_kernel(context.spec, &module.kernel);
-    let mut function = Function::default();
+    let mut function = Function::with_room(USUAL_OPS * module.function.instructions.len());
     let mut graph = graph::Graph::new(context.spec, Builder::new(context.spec, &mut function));
     blocks::build(context.spec, &settings, module, &mut graph)?;
     let loops = loops::find(&mut graph, module.kernel.lockstep)?;

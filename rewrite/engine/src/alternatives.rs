@@ -1,16 +1,17 @@
 //! Inserts one op: tries its rules, and chooses among the ways to compute it.
 
 use crate::facts;
+use crate::forms::{self, Candidate};
 use crate::graph::{Ids, Node};
 use crate::journal::Journal;
 use crate::limits::{MAX_DEPTH, MAX_GROWTH};
-use crate::matcher::{self, Bindings, Matcher};
+use crate::matcher::{Bindings, Matcher};
 use crate::rewriter::Rewriter;
 use crate::skeleton::{ItemKind, Skeleton};
 use crate::usage::{Step, Way, signature};
 use egg::Id;
 use relane_ir::{OpId, Term, Traits, Type};
-use relane_lang::{EvalError, Pattern, Relaxations, Rule, RuleKind, Terms};
+use relane_lang::{EvalError, OpSet, Pattern, Relaxations, Rule, RuleKind, Terms};
 use relane_specs::gpu;
 use smallvec::SmallVec;
 use std::ops::Range;
@@ -36,32 +37,28 @@ struct Alternative {
     record: Option<usize>,
 }
 
-enum Choice {
-    /// A `simplify` rule applied. Its result need not be legal.
-    Simplified(Alternative),
-    /// The legal alternatives, the cheapest first.
-    Among(SmallVec<[Alternative; 2]>),
-    None(EvalError),
-}
+type Alternatives = SmallVec<[Alternative; 2]>;
 
-impl Choice {
-    fn best(&self) -> Option<&Alternative> {
-        match self {
-            Self::Simplified(alternative) => Some(alternative),
-            Self::Among(alternatives) => alternatives.first(),
-            Self::None(_) => None,
-        }
-    }
+/// What the alternatives are that were found.
+enum Choice {
+    /// The result of a `simplify` rule, which need not be legal.
+    Simplified,
+    /// Those that are legal, the cheapest first.
+    Legal,
+    None(EvalError),
 }
 
 impl<'a> Rewriter<'a> {
     pub fn pure(&mut self, op: OpId, ty: Type, attributes: u64, operands: &[Term]) -> Result<Id, EvalError> {
         let (traits, scope) = (self.spec.registry[op].traits, self.skeleton.scope());
-        let mut ids: Ids = operands.iter().map(|operand| self.graph.class_of(operand)).collect();
-        if traits.has(Traits::COMMUTATIVE) {
-            ids[..2].sort_by_key(|&id| (self.graph[id].is_constant, id));
+        let mut ids = Ids::new();
+        operands.iter().for_each(|operand| ids.push(self.graph.class_of(operand)));
+        let rank = |id: Id| (self.graph[id].is_constant, id);
+        if traits.has(Traits::COMMUTATIVE) && rank(ids[0]) > rank(ids[1]) {
+            ids.swap(0, 1);
         }
-        let operands: Terms = ids.iter().map(|&id| self.graph.term(id)).collect();
+        let mut operands = Terms::new();
+        ids.iter().for_each(|&id| operands.push(self.graph.term(id)));
         let lanes = traits.has(Traits::CONVERGENT).then_some(scope);
         let (id, is_new) = self.graph.add(Node { op, ty, attributes, lanes, operands: ids }, scope);
         if !is_new && let Some(known) = self.reuse(id) {
@@ -78,16 +75,16 @@ impl<'a> Rewriter<'a> {
             let constant = self.graph.constant(ty, bits);
             return Ok(self.replace(id, constant));
         }
-        Ok(
-            match self.choose(&Subject { op, ty, attributes, operands: &operands, predicate: None, class: Some(id) })? {
-                Choice::Simplified(alternative) => self.adopt(id, &alternative),
-                Choice::Among(alternatives) => self.unite(id, first_fresh, &alternatives),
-                Choice::None(why) => {
-                    self.graph[id].best = Err(Some(why));
-                    id
-                }
-            },
-        )
+        let subject = Subject { op, ty, attributes, operands: &operands, predicate: None, class: Some(id) };
+        let mut found = Alternatives::new();
+        Ok(match self.choose(&subject, &mut found)? {
+            Choice::Simplified => self.adopt(id, &found[0]),
+            Choice::Legal => self.unite(id, first_fresh, &found),
+            Choice::None(why) => {
+                self.graph[id].best = Err(Some(why));
+                id
+            }
+        })
     }
 
     /// The class that an earlier insertion gave, if it can be used here.
@@ -124,6 +121,9 @@ impl<'a> Rewriter<'a> {
 
     /// Makes one class of the op and its exact alternatives, if the cheapest is among them.
     fn unite(&mut self, id: Id, first_fresh: Id, alternatives: &[Alternative]) -> Id {
+        if matches!(alternatives, [only] if only.result == Some(id) && only.relaxes == Relaxations::NONE) {
+            return id;
+        }
         let latest_leaf = self.graph[id].latest_leaf;
         let member = |rewriter: &Self, alternative: &Alternative| {
             let result = alternative.result.filter(|_| alternative.relaxes == Relaxations::NONE)?;
@@ -147,97 +147,117 @@ impl<'a> Rewriter<'a> {
                 self.evaluator().build(gpu::PACK, ty, 0, &vec![zero; ty.count() as usize])
             };
         }
-        let chosen = match self.choose(&Subject { op, ty, attributes, operands, predicate, class: None })? {
-            Choice::Simplified(alternative) => alternative,
-            Choice::Among(mut alternatives) => alternatives.swap_remove(0),
-            Choice::None(why) => return Err(why),
-        };
+        let (subject, mut found) = (Subject { op, ty, attributes, operands, predicate, class: None }, SmallVec::new());
+        if let Choice::None(why) = self.choose(&subject, &mut found)? {
+            return Err(why);
+        }
+        let chosen = &found[0];
         self.relaxed_effects |= chosen.relaxes;
         Ok(chosen.result.map_or(Term::Unit, |result| self.graph.term(result)))
     }
 
-    fn choose(&mut self, subject: &Subject) -> Result<Choice, EvalError> {
+    fn choose(&mut self, subject: &Subject, found: &mut Alternatives) -> Result<Choice, EvalError> {
         self.depth += 1;
         self.journal.iter_mut().for_each(Journal::begin_choice);
-        let choice = self.try_rules(subject);
+        let choice = self.try_rules(subject, found);
         self.end_choice(subject);
         self.depth -= 1;
         if let Some(attempts) = &mut self.attempts
-            && let Some(&Alternative { result, record: Some(record), .. }) = choice.as_ref().ok().and_then(Choice::best)
+            && let Some(&Alternative { result, record: Some(record), .. }) = found.first().filter(|_| choice.is_ok())
         {
             attempts.choose(record, result, &self.graph);
         }
         choice
     }
 
-    fn try_rules(&mut self, subject: &Subject) -> Result<Choice, EvalError> {
-        let spec = self.spec;
-        let semantics = spec.semantics(subject.op);
-        let within_depth = self.depth < MAX_DEPTH;
+    fn try_rules(&mut self, subject: &Subject, found: &mut Alternatives) -> Result<Choice, EvalError> {
+        let (spec, mut form) = (self.spec, self.forms.of(subject.op, subject.attributes, subject.operands));
+        let (is_legal, within_depth) = (form.is_legal, self.depth < MAX_DEPTH);
         if !within_depth {
             self.meet_depth();
+            (form.simplifying, form.others) = (0..0, 0..0);
         }
-        let mut rules = semantics
-            .rules
-            .iter()
-            .filter(|_| within_depth)
-            .map(|&index| (index, &spec.rules[index as usize]))
-            .peekable();
-        while let Some((index, rule)) = rules.next_if(|(_, rule)| rule.kind == RuleKind::Simplify) {
-            if let Some(bindings) = self.bindings(index, rule, subject)? {
+        let (present, mut bindings) = (self.graph.ops_of(subject.operands), Bindings::new());
+        for candidate in form.simplifying {
+            if let Some(index) = self.matching(candidate, subject, present, &mut bindings)? {
                 let simpler = self.attempt(subject, Some((index, &bindings)))?;
                 // Rules that undo each other lead back to the op itself.
                 if simpler.result.is_none() || simpler.result != subject.class {
                     self.note_cost(&simpler);
-                    return Ok(Choice::Simplified(simpler));
+                    found.push(simpler);
+                    return Ok(Choice::Simplified);
                 }
                 self.journal.iter_mut().for_each(|journal| journal.fail("it leads back to the op itself"));
             }
         }
 
-        let is_legal = self.legal_ops[subject.op.0 as usize];
-        let mut found = SmallVec::new();
         let mut why_not = None;
         if is_legal {
             let itself = self.keep(subject);
-            self.consider(itself, &mut found, &mut why_not)?;
+            self.consider(itself, found, &mut why_not)?;
         }
-        for (index, rule) in rules {
-            let wanted = match rule.kind {
-                RuleKind::Lower => !is_legal,
-                RuleKind::Fallback => !is_legal && found.is_empty(),
-                RuleKind::Simplify | RuleKind::Rule => true,
-            };
-            if wanted && let Some(bindings) = self.bindings(index, rule, subject)? {
+        for candidate in form.others {
+            let rule = &spec.rules[self.forms.candidates[candidate].rule as usize];
+            if rule.kind == RuleKind::Fallback && !found.is_empty() {
+                break;
+            }
+            if let Some(index) = self.matching(candidate, subject, present, &mut bindings)? {
                 let alternative = self.attempt(subject, Some((index, &bindings)));
-                self.consider(alternative, &mut found, &mut why_not)?;
-                if let Some(other) = self.mirrored(rule, subject)?.filter(|other| *other != bindings) {
+                self.consider(alternative, found, &mut why_not)?;
+                if rule.patterns.iter().any(|pattern| matches!(pattern, Pattern::Op(..)))
+                    && spec.registry[subject.op].traits.has(Traits::COMMUTATIVE)
+                    && let Some(other) = self.mirrored(rule, subject)?.filter(|other| *other != bindings)
+                {
                     let alternative = self.attempt(subject, Some((index, &other)));
-                    self.consider(alternative, &mut found, &mut why_not)?;
+                    self.consider(alternative, found, &mut why_not)?;
                 }
             }
         }
-        if found.is_empty() && !is_legal && within_depth && semantics.means.is_some() {
+        if found.is_empty() && !is_legal && within_depth && spec.semantics(subject.op).means.is_some() {
             let definition = self.attempt(subject, None);
-            self.consider(definition, &mut found, &mut why_not)?;
+            self.consider(definition, found, &mut why_not)?;
         }
         if found.is_empty() {
             return Ok(Choice::None(why_not.unwrap_or_else(|| self.no_rule(subject))));
         }
-        self.put_cheapest_first(&mut found);
-        Ok(Choice::Among(found))
+        self.put_cheapest_first(found);
+        Ok(Choice::Legal)
     }
 
-    #[inline]
-    fn bindings(&mut self, index: u16, rule: &Rule, subject: &Subject) -> Result<Option<Bindings>, EvalError> {
-        if !self.usable_rules[index as usize] {
-            return Ok(None);
+    /// Gives the candidate's rule if it matches. `present` has the ops of the operands' classes.
+    #[inline(always)]
+    fn matching(
+        &mut self,
+        candidate: usize,
+        subject: &Subject,
+        present: OpSet,
+        bindings: &mut Bindings,
+    ) -> Result<Option<u16>, EvalError> {
+        let Candidate { rule, operand_ops, verdict } = self.forms.candidates[candidate];
+        self.charge_innermost();
+        let found = verdict != Some(false) && present.may_include(operand_ops) && self.search(candidate, subject, bindings)?;
+        self.journal.iter_mut().for_each(|journal| journal.count_search(rule, found));
+        Ok(found.then_some(rule))
+    }
+
+    #[inline(never)]
+    fn search(&mut self, candidate: usize, subject: &Subject, bindings: &mut Bindings) -> Result<bool, EvalError> {
+        let Candidate { rule, verdict, .. } = self.forms.candidates[candidate];
+        let rule = &self.spec.rules[rule as usize];
+        let guard = rule.guard.as_ref().filter(|_| verdict.is_none());
+        let found = self.matcher().search(rule, guard, subject.attributes, subject.operands, bindings);
+        let found = found.map_err(|error| error.through(rule.span))?;
+        if found.is_by_form && forms::is_outlined(subject.operands) {
+            self.forms.candidates[candidate].verdict = Some(found.is_found);
         }
-        self.charge(self.innermost());
-        let may_match = matcher::may_match(&self.graph, rule, subject.operands);
-        let found = if may_match { self.search(rule, subject)? } else { None };
-        self.journal.iter_mut().for_each(|journal| journal.count_search(index, found.is_some()));
-        Ok(found)
+        Ok(found.is_found)
+    }
+
+    #[inline(always)]
+    fn charge_innermost(&mut self) {
+        if self.journal.is_some() {
+            self.charge(self.innermost());
+        }
     }
 
     #[inline]
@@ -247,35 +267,28 @@ impl<'a> Rewriter<'a> {
 
     /// A rule that fuses an operand of a commutative op into it may fit either one, and save more on the second.
     fn mirrored(&self, rule: &Rule, subject: &Subject) -> Result<Option<Bindings>, EvalError> {
-        let commutes = self.spec.registry[subject.op].traits.has(Traits::COMMUTATIVE);
-        if !commutes || !rule.patterns.iter().any(|pattern| matches!(pattern, Pattern::Op(..))) {
-            return Ok(None);
-        }
         let mut operands: Terms = subject.operands.into();
         operands.swap(0, 1);
-        self.search(rule, &Subject { operands: &operands, ..*subject })
-    }
-
-    fn search(&self, rule: &Rule, subject: &Subject) -> Result<Option<Bindings>, EvalError> {
-        self.matcher().find(rule, subject.attributes, subject.operands).map_err(|error| error.through(rule.span))
+        self.matcher().find(rule, subject.attributes, &operands).map_err(|error| error.through(rule.span))
     }
 
     pub fn matcher(&self) -> Matcher<'_> {
-        let Self { spec, settings, graph, verdicts, .. } = self;
-        Matcher { spec, settings, graph, scope: self.skeleton.scope(), verdicts }
+        let Self { spec, settings, graph, .. } = self;
+        Matcher { spec, settings, graph, scope: self.skeleton.scope() }
     }
 
     /// The op itself as an alternative.
     fn keep(&mut self, subject: &Subject) -> Result<Alternative, EvalError> {
         let start = self.skeleton.current().items.len();
-        let mut operands = self.all_needed(subject.operands)?;
         let result = match subject.class {
             Some(id) => {
+                self.graph.node(id).operands.iter().try_for_each(|&operand| self.check_legal(operand))?;
                 self.graph[id].best = Ok(id);
                 self.place(id);
                 Some(id)
             }
             None => {
+                let mut operands = self.all_needed(subject.operands)?;
                 operands.extend(subject.predicate.map(|predicate| self.needed(predicate)).transpose()?);
                 let result = (subject.ty != Type::UNIT).then(|| self.graph.leaf(subject.ty, self.skeleton.scope()));
                 let Subject { op, attributes, .. } = *subject;
@@ -302,10 +315,11 @@ impl<'a> Rewriter<'a> {
         if self.growth > MAX_GROWTH {
             return Err(self.overgrown());
         }
-        self.charge(self.innermost());
+        self.charge_innermost();
         self.path.push((way, subject.class));
         let (result, record) = self.recorded(subject, way, |rewriter| {
-            let mut evaluator = rewriter.evaluator().under(subject.predicate);
+            let mut evaluator = rewriter.evaluator();
+            evaluator.under(subject.predicate);
             match rule {
                 Some((rule, bindings)) => evaluator.rewrite(&rule.result, bindings, subject.ty),
                 None => evaluator.expand(subject.op, subject.ty, subject.attributes, subject.operands),
@@ -340,7 +354,7 @@ impl<'a> Rewriter<'a> {
     fn consider(
         &mut self,
         attempt: Result<Alternative, EvalError>,
-        found: &mut SmallVec<[Alternative; 2]>,
+        found: &mut Alternatives,
         why_not: &mut Option<EvalError>,
     ) -> Result<(), EvalError> {
         let legal = attempt.and_then(|alternative| {

@@ -33,7 +33,7 @@ pub(crate) fn needed(graph: &Graph, body: &Block) -> (Vec<bool>, Relaxations) {
 }
 
 pub(crate) fn extract(spec: &Spec, graph: &Graph, body: &Block, needed: Vec<bool>) -> Function {
-    let mut function = Function::default();
+    let mut function = Function::with_room(graph.size());
     let builder = Builder::new(spec, &mut function);
     Extractor { graph, builder, needed, values: vec![None; graph.size()], open: vec![body.scope] }.items(body);
     function

@@ -50,6 +50,17 @@ pub(crate) fn derive(
     if !ty.is_int() && ty != Type::BOOL {
         return Ok(Facts::unknown(ty));
     }
+    let semantics = spec.semantics(op);
+    if semantics.below.is_none() && semantics.multiple_of.is_none() {
+        if let Some(primitive) = spec.registry[op].primitive {
+            let mut facts = SmallVec::<[Facts; 3]>::new();
+            operands.iter().for_each(|operand| facts.push(graph.facts(operand)));
+            return Ok(Facts::of(primitive, operands.first().and_then(Term::ty).unwrap_or(ty), ty, &facts));
+        }
+        if !semantics.folds {
+            return Ok(Facts::unknown(ty));
+        }
+    }
     let mut sink = Abstract { spec, settings, values: SmallVec::new(), expansions: 0 };
     let restate = |operand: &Term| match *operand {
         Term::Value(ty, value) => sink.value(ty, Known::new(graph).facts(ty, value)),

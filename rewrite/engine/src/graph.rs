@@ -2,9 +2,10 @@
 
 use egg::{EGraph, Id, Language};
 use relane_ir::{Facts, OpId, Term, Type};
-use relane_lang::{EvalError, Relaxations};
+use relane_lang::{EvalError, OpSet, Relaxations};
 use relane_specs::gpu;
 use smallvec::SmallVec;
+use std::hash::{Hash, Hasher};
 
 pub(crate) type Ids = SmallVec<[Id; 4]>;
 
@@ -12,7 +13,7 @@ pub(crate) type Ids = SmallVec<[Id; 4]>;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Scope(pub u32);
 
-#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Node {
     pub op: OpId,
     pub ty: Type,
@@ -30,6 +31,8 @@ pub(crate) struct Class {
     pub ty: Type,
     pub facts: Facts,
     pub is_constant: bool,
+    /// Those of its members.
+    pub ops: OpSet,
     /// The member to extract, as an index into the graph's nodes; or why none is legal.
     pub best: Result<Id, Option<EvalError>>,
     /// The class to use in place of this one.
@@ -54,8 +57,24 @@ pub(crate) struct Graph {
 
 /// egg clones each node several times, and `SmallVec` clones one element at a time.
 impl Clone for Node {
+    #[inline]
     fn clone(&self) -> Self {
-        Self { operands: Ids::from_slice(&self.operands), ..*self }
+        let operands = match self.operands[..] {
+            [a] => Ids::from_buf_and_len([a; 4], 1),
+            [a, b] => Ids::from_buf_and_len([a, b, b, b], 2),
+            [a, b, c] => Ids::from_buf_and_len([a, b, c, c], 3),
+            _ => Ids::from_slice(&self.operands),
+        };
+        Self { operands, ..*self }
+    }
+}
+
+impl Hash for Node {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.ty.to_bits() << 16 | u64::from(self.op.0));
+        state.write_u64(self.attributes ^ self.lanes.map_or(0, |scope| u64::from(scope.0) << 32));
+        self.operands.iter().for_each(|operand| operand.hash(state));
     }
 }
 
@@ -83,20 +102,21 @@ impl Language for Node {
 impl Graph {
     /// Gives the node's class, and whether it is new. A new class has no legal member yet.
     pub fn add(&mut self, node: Node, home: Scope) -> (Id, bool) {
-        let ty = node.ty;
+        let (ty, ops) = (node.ty, OpSet::of(node.op));
         let id = self.egraph.add(node);
         let is_new = usize::from(id) == self.classes.len();
         if is_new {
-            let latest_leaf = self.node(id).operands.iter().filter_map(|&operand| self[operand].latest_leaf).max();
             let node = self.node(id);
-            let is_invariant = node.op != LEAF
-                && node.lanes.is_none()
-                && node.operands.iter().all(|&operand| self[operand].is_invariant);
+            let (mut latest_leaf, mut is_invariant) = (None, node.op != LEAF && node.lanes.is_none());
+            for operand in node.operands.iter().map(|&operand| &self[operand]) {
+                (latest_leaf, is_invariant) = (latest_leaf.max(operand.latest_leaf), is_invariant && operand.is_invariant);
+            }
             let (facts, relaxed) = (Facts::unknown(ty), Relaxations::NONE);
             self.classes.push(Class {
                 ty,
                 facts,
                 is_constant: false,
+                ops,
                 best: Err(None),
                 replacement: None,
                 latest_leaf,
@@ -131,11 +151,11 @@ impl Graph {
     /// Merges `other` into the class of `kept`, whose choice of member stands.
     pub fn merge(&mut self, kept: Id, other: Id) -> Id {
         let (kept, other) = (self.find(kept), self.find(other));
-        let facts = self[kept].facts.and(self[other].facts);
+        let (facts, ops) = (self[kept].facts.and(self[other].facts), self[kept].ops | self[other].ops);
         self.egraph.union(kept, other);
         let root = self.find(kept);
         self.classes.swap(root.into(), kept.into());
-        self[root].facts = facts;
+        (self[root].facts, self[root].ops) = (facts, ops);
         root
     }
 
@@ -169,6 +189,21 @@ impl Graph {
         } else {
             Term::Value(class.ty, usize::from(id) as u32)
         }
+    }
+
+    pub fn facts(&self, term: &Term) -> Facts {
+        match *term {
+            Term::Value(_, id) => self[Id::from(id as usize)].facts,
+            _ => Facts::constant(term.ty().unwrap_or(Type::UNIT), term.bits().unwrap_or(0)),
+        }
+    }
+
+    /// Those of the members of some values' and constants' classes.
+    pub fn ops_of(&self, terms: &[Term]) -> OpSet {
+        terms.iter().fold(OpSet::default(), |all, term| match *term {
+            Term::Value(_, id) => all | self[Id::from(id as usize)].ops,
+            _ => all | OpSet::of(gpu::CONSTANT),
+        })
     }
 
     /// The class of a value or a constant.

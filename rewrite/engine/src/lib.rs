@@ -14,6 +14,7 @@ mod alternatives;
 mod cost;
 mod extract;
 mod facts;
+mod forms;
 mod graph;
 mod journal;
 mod limits;

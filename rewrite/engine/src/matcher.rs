@@ -2,11 +2,10 @@
 
 use crate::facts::Known;
 use crate::graph::{Graph, Node, Scope};
-use relane_ir::{Constraint, OpId, ParamKind, Term, Traits, Type, softfloat};
-use relane_lang::{Body, EvalError, Evaluator, Pattern, Rule, Settings, Span, Spec};
-use rustc_hash::FxHashMap;
+use egg::Id;
+use relane_ir::{Constraint, OpDef, OpId, ParamKind, Term, Traits, softfloat};
+use relane_lang::{Body, EvalError, Evaluator, OpSet, Pattern, Rule, Settings, Spec, Terms};
 use smallvec::SmallVec;
-use std::cell::RefCell;
 
 pub(crate) type Bindings = SmallVec<[Term; 8]>;
 
@@ -16,19 +15,26 @@ pub(crate) struct Matcher<'a> {
     pub graph: &'a Graph,
     /// The region of the op, which is the only one whose convergent ops can match.
     pub scope: Scope,
-    pub verdicts: &'a Verdicts,
 }
 
-/// What each guard said for some types and static bindings, if it asked for no facts. Most ask only about the host.
-pub(crate) type Verdicts = RefCell<FxHashMap<(Span, SmallVec<[(u64, u64); 4]>), bool>>;
+pub(crate) struct Match {
+    pub is_found: bool,
+    /// Every op of the same form would fare alike.
+    pub is_by_form: bool,
+}
 
 /// A search with backtracking, since a class has several members and a commutative op two orders.
 struct Search<'a> {
     matcher: &'a Matcher<'a>,
-    rule: &'a Rule,
-    /// What is still to be matched.
-    goals: SmallVec<[(&'a Pattern, Term); 8]>,
-    bindings: Bindings,
+    /// The sub-patterns that are still to be sought among the members of a class.
+    goals: SmallVec<[(OpId, &'a [Pattern], Id); 4]>,
+    bindings: &'a mut [Term],
+    /// The slots that are bound, in order.
+    trail: SmallVec<[u16; 8]>,
+    guard: Option<&'a Body>,
+    /// It has looked at more than the op's form: at a class, a constant's bits, or facts.
+    looked_closer: bool,
+    guard_failed: bool,
 }
 
 type Found = Result<bool, EvalError>;
@@ -37,10 +43,27 @@ impl Matcher<'_> {
     /// The first bindings under which the pattern matches and the guard holds.
     pub fn find(&self, rule: &Rule, attributes: u64, operands: &[Term]) -> Result<Option<Bindings>, EvalError> {
         let mut bindings = Bindings::new();
+        let found = self.search(rule, rule.guard.as_ref(), attributes, operands, &mut bindings)?;
+        Ok(found.is_found.then_some(bindings))
+    }
+
+    /// As `find`, but the guard may be left out where it is known to hold.
+    #[inline]
+    pub fn search(
+        &self,
+        rule: &Rule,
+        guard: Option<&Body>,
+        attributes: u64,
+        operands: &[Term],
+        bindings: &mut Bindings,
+    ) -> Result<Match, EvalError> {
+        bindings.clear();
         (0..rule.bindings).for_each(|_| bindings.push(Term::Unit));
-        let mut search = Search { matcher: self, rule, goals: SmallVec::new(), bindings };
-        let found = search.op(rule.root, &rule.patterns, attributes, operands)?;
-        Ok(found.then_some(search.bindings))
+        let (goals, trail) = Default::default();
+        let mut search = Search { matcher: self, goals, bindings, trail, guard, looked_closer: false, guard_failed: false };
+        let is_found = search.op(rule.root, &rule.patterns, attributes, operands)?;
+        // Without its guard, it would settle for the order of operands that the guard turned down.
+        Ok(Match { is_found, is_by_form: !(search.looked_closer || is_found && search.guard_failed) })
     }
 
     pub fn holds(&self, guard: &Body, bindings: &[Term]) -> Found {
@@ -48,165 +71,120 @@ impl Matcher<'_> {
     }
 }
 
-/// Rules out most rules before any search is set up.
-#[inline]
-pub(crate) fn may_match(graph: &Graph, rule: &Rule, operands: &[Term]) -> bool {
-    rule.patterns.iter().all(|pattern| match pattern {
-        Pattern::Op(op, _) => {
-            let has_member = |class: u32| graph.members((class as usize).into()).iter().any(|node| node.op == *op);
-            operands.iter().any(|operand| matches!(*operand, Term::Value(_, class) if has_member(class)))
-        }
-        _ => true,
-    })
-}
-
 impl<'a> Search<'a> {
+    /// Matches an op, and then solves every goal. On failure the goals and bindings are as they were.
     fn op(&mut self, op: OpId, patterns: &'a [Pattern], attributes: u64, operands: &[Term]) -> Found {
-        let commutes = self.matcher.spec.registry[op].traits.has(Traits::COMMUTATIVE) && operands[0] != operands[1];
-        Ok(self.ordered(op, patterns, attributes, operands, false)?
-            || commutes && self.ordered(op, patterns, attributes, operands, true)?)
-    }
-
-    fn ordered(
-        &mut self,
-        op: OpId,
-        patterns: &'a [Pattern],
-        attributes: u64,
-        operands: &[Term],
-        swapped: bool,
-    ) -> Found {
-        let registry = &self.matcher.spec.registry;
-        let depth = self.goals.len();
-        let mut next = 0;
-        for (index, param) in registry[op].params.iter().enumerate() {
-            let subject = match &param.kind {
-                ParamKind::Attribute { kind, shift, .. } => registry.attribute(*kind, kind.field(attributes, *shift)),
-                ParamKind::Operands(_) => Term::list(operands.iter().cloned()),
-                ParamKind::Operand(_) | ParamKind::Field => {
-                    next += 1;
-                    operands[if swapped && next <= 2 { 2 - next } else { next - 1 }].clone()
-                }
-            };
-            match (patterns.get(index), &param.kind) {
-                (Some(pattern), _) if could_match(pattern, &subject) => self.goals.push((pattern, subject)),
-                (None, ParamKind::Attribute { default: Some(default), .. }) if *default == subject => {}
-                _ => {
-                    self.goals.truncate(depth);
-                    return Ok(false);
-                }
-            }
-        }
-        self.solve_above(depth)
-    }
-
-    /// Solves every goal. On failure, drops those that were pushed since there were `depth`.
-    fn solve_above(&mut self, depth: usize) -> Found {
-        let found = self.solve()?;
-        if !found {
-            self.goals.truncate(depth);
-        }
-        Ok(found)
-    }
-
-    /// On failure the goals and bindings are as they were.
-    fn solve(&mut self) -> Found {
-        let Some((pattern, subject)) = self.goals.pop() else { return self.guard() };
-        let found = match (pattern, &subject) {
-            (&Pattern::Bind { slot, .. }, _) if self.bindings[slot as usize] == Term::Unit => {
-                self.bindings[slot as usize] = subject.clone();
-                let found = self.solve()?;
-                if !found {
-                    self.bindings[slot as usize] = Term::Unit;
-                }
-                found
-            }
-            (&Pattern::Bind { slot, .. }, _) => self.bindings[slot as usize] == subject && self.solve()?,
-            (Pattern::Op(op, patterns), &Term::Value(_, class)) => self.members(*op, patterns, class)?,
-            (Pattern::List(patterns), Term::List(items)) => {
-                let depth = self.goals.len();
-                self.goals.extend(patterns.iter().zip(items.iter().cloned()));
-                self.solve_above(depth)?
-            }
-            _ => self.solve()?,
-        };
-        if !found {
-            self.goals.push((pattern, subject));
-        }
-        Ok(found)
-    }
-
-    fn members(&mut self, op: OpId, patterns: &'a [Pattern], class: u32) -> Found {
-        let Matcher { graph, scope, .. } = *self.matcher;
-        let visible = |node: &&Node| node.op == op && node.lanes.is_none_or(|lanes| lanes == scope);
-        for node in graph.members((class as usize).into()).iter().filter(visible) {
-            let operands: relane_lang::Terms = node.operands.iter().map(|&operand| graph.term(operand)).collect();
-            if self.op(op, patterns, node.attributes, &operands)? {
+        let def = &self.matcher.spec.registry[op];
+        let commutes = def.traits.has(Traits::COMMUTATIVE) && operands[0] != operands[1];
+        let (goals, bound) = (self.goals.len(), self.trail.len());
+        for swap in 0..=usize::from(commutes) {
+            if self.parameters(def, patterns, attributes, operands, swap) && self.solve()? {
                 return Ok(true);
             }
+            self.goals.truncate(goals);
+            self.trail[bound..].iter().for_each(|&slot| self.bindings[slot as usize] = Term::Unit);
+            self.trail.truncate(bound);
         }
         Ok(false)
     }
 
-    fn guard(&self) -> Found {
-        let Matcher { spec, settings, graph, verdicts, .. } = *self.matcher;
-        let Some(guard) = &self.rule.guard else { return Ok(true) };
-        let key = self
-            .bindings
-            .iter()
-            .map(|term| fingerprint(term, &self.bindings))
-            .collect::<Option<_>>()
-            .map(|bindings| (self.rule.span, bindings));
-        if let Some(&verdict) = key.as_ref().and_then(|key| verdicts.borrow().get(key).copied()).as_ref() {
-            return Ok(verdict);
+    /// The first two operands change places if `swap` is 1.
+    fn parameters(&mut self, def: &OpDef, patterns: &'a [Pattern], word: u64, operands: &[Term], swap: usize) -> bool {
+        let registry = &self.matcher.spec.registry;
+        let mut taken = 0;
+        def.params.iter().enumerate().all(|(index, param)| match (&param.kind, patterns.get(index)) {
+            (ParamKind::Attribute { kind, shift, default }, pattern) => {
+                let value = registry.attribute(*kind, kind.field(word, *shift));
+                pattern.map_or_else(|| default.as_ref() == Some(&value), |pattern| self.accept(pattern, &value))
+            }
+            (_, None) => false,
+            (ParamKind::Operands(_), Some(Pattern::List(patterns))) => self.accept_all(patterns, operands),
+            (ParamKind::Operands(_), Some(pattern)) => self.accept(pattern, &Term::list(operands.iter().cloned())),
+            (ParamKind::Operand(_) | ParamKind::Field, Some(pattern)) => {
+                let position = if taken < 2 { taken ^ swap } else { taken };
+                taken += 1;
+                self.accept(pattern, &operands[position])
+            }
+        })
+    }
+
+    /// Does all that takes no choice, and leaves the rest as goals.
+    fn accept(&mut self, pattern: &'a Pattern, subject: &Term) -> bool {
+        match (pattern, subject) {
+            (Pattern::Any, _) => true,
+            (Pattern::Bind { constant: true, .. }, Term::Value(..)) => false,
+            (&Pattern::Bind { slot, constraint, .. }, _) => admits(constraint, subject) && self.bind(slot, subject),
+            (Pattern::Op(op, patterns), &Term::Value(_, class)) => {
+                let class = Id::from(class as usize);
+                self.looked_closer = true;
+                self.goals.push((*op, patterns, class));
+                self.matcher.graph[class].ops.may_include(OpSet::of(*op))
+            }
+            (Pattern::List(patterns), Term::List(items)) => self.accept_all(patterns, items),
+            (Pattern::Op(..) | Pattern::List(_), _) => false,
+            (Pattern::Literal(literal), _) => {
+                self.looked_closer |= subject.bits().is_some();
+                denotes(literal, subject)
+            }
         }
+    }
+
+    fn accept_all(&mut self, patterns: &'a [Pattern], items: &[Term]) -> bool {
+        patterns.len() == items.len() && patterns.iter().zip(items).all(|(pattern, item)| self.accept(pattern, item))
+    }
+
+    fn bind(&mut self, slot: u16, subject: &Term) -> bool {
+        let binding = &mut self.bindings[slot as usize];
+        if !matches!(binding, Term::Unit) {
+            return binding == subject;
+        }
+        *binding = subject.clone();
+        self.trail.push(slot);
+        true
+    }
+
+    fn solve(&mut self) -> Found {
+        let Some(goal @ (op, patterns, class)) = self.goals.pop() else { return self.guard() };
+        let Matcher { graph, scope, .. } = *self.matcher;
+        let visible = |node: &&Node| node.op == op && node.lanes.is_none_or(|lanes| lanes == scope);
+        for node in graph.members(class).iter().filter(visible) {
+            let mut operands = Terms::new();
+            node.operands.iter().for_each(|&operand| operands.push(graph.term(operand)));
+            if self.op(op, patterns, node.attributes, &operands)? {
+                return Ok(true);
+            }
+        }
+        self.goals.push(goal);
+        Ok(false)
+    }
+
+    fn guard(&mut self) -> Found {
+        let Matcher { spec, settings, graph, .. } = *self.matcher;
+        let Some(guard) = self.guard else { return Ok(true) };
         let mut known = Known::new(graph);
-        let verdict = Evaluator::new(spec, settings, &mut known).holds(guard, &self.bindings)?;
-        verdicts.borrow_mut().extend(key.filter(|_| !known.was_asked.get()).map(|key| (key, verdict)));
-        Ok(verdict)
+        let holds = Evaluator::new(spec, settings, &mut known).holds(guard, self.bindings)?;
+        let has_bits = |term: &Term| term.bits().is_some() || term.is_compound();
+        let sees_bits = self.bindings.iter().enumerate().any(|(slot, term)| has_bits(term) && guard.reads(spec, slot));
+        self.looked_closer |= known.was_asked.get() || sees_bits;
+        self.guard_failed |= !holds;
+        Ok(holds)
     }
 }
 
-/// All that a guard can learn of a binding without asking for facts.
-fn fingerprint(term: &Term, all: &[Term]) -> Option<(u64, u64)> {
-    let (kind, ty, bits) = match *term {
-        Term::Value(ty, _) => (0, ty, all.iter().position(|other| other == term)? as u64),
-        Term::Const(ty, bits) => (1, ty, bits),
-        Term::Bool(value) => (1, Type::BOOL, value.into()),
-        Term::Type(ty) => (2, ty, 0),
-        Term::Int(value) => (3, Type::UNIT, value as u64),
-        Term::Symbol(symbol) => (4, Type::UNIT, symbol.name.into()),
-        _ => return None,
-    };
-    Some((kind << 32 | ty.to_bits(), bits))
+fn admits(constraint: Option<Constraint>, subject: &Term) -> bool {
+    let ty = || if let Term::Type(ty) = subject { Some(*ty) } else { subject.ty() };
+    match constraint {
+        Some(Constraint::Exact(wanted)) => ty() == Some(wanted),
+        Some(Constraint::Class(class)) => ty().is_some_and(|ty| class.admits(ty)),
+        Some(Constraint::Variable(_)) | None => true,
+    }
 }
 
-/// Everything that can be decided without bindings or the graph.
-fn could_match(pattern: &Pattern, subject: &Term) -> bool {
-    match (pattern, subject) {
-        (Pattern::Any, _) | (Pattern::Op(..), Term::Value(..)) => true,
-        (Pattern::Op(..), _) | (Pattern::Bind { constant: true, .. }, Term::Value(..)) => false,
-        (Pattern::Bind { constraint, .. }, _) => {
-            let ty = if let Term::Type(ty) = subject { Some(*ty) } else { subject.ty() };
-            match *constraint {
-                Some(Constraint::Exact(wanted)) => ty == Some(wanted),
-                Some(Constraint::Class(class)) => ty.is_some_and(|ty| class.admits(ty)),
-                Some(Constraint::Variable(_)) | None => true,
-            }
-        }
-        (Pattern::List(patterns), Term::List(items)) => {
-            patterns.len() == items.len()
-                && patterns.iter().zip(items.iter()).all(|(pattern, item)| could_match(pattern, item))
-        }
-        (Pattern::List(_), _) => false,
-        (&Pattern::Literal(Term::Float(value)), &Term::Const(ty, bits)) => {
-            ty.is_float() && softfloat::from_f64(ty, value) == bits
-        }
-        (&Pattern::Literal(Term::Int(value)), &Term::Const(ty, bits)) if ty.is_float() => {
-            softfloat::from_f64(ty, value as f64) == bits
-        }
-        (&Pattern::Literal(Term::Int(value)), &Term::Const(ty, bits)) => {
-            value == bits as i64 || value == ty.signed(bits)
-        }
-        (Pattern::Literal(literal), _) => literal == subject,
+fn denotes(literal: &Term, subject: &Term) -> bool {
+    match (literal, subject) {
+        (&Term::Float(value), &Term::Const(ty, bits)) => ty.is_float() && softfloat::from_f64(ty, value) == bits,
+        (&Term::Int(value), &Term::Const(ty, bits)) if ty.is_float() => softfloat::from_f64(ty, value as f64) == bits,
+        (&Term::Int(value), &Term::Const(ty, bits)) => value == bits as i64 || value == ty.signed(bits),
+        _ => literal == subject,
     }
 }

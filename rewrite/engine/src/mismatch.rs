@@ -5,7 +5,7 @@ use relane_ir::{Term, Type};
 use relane_lang::{EvalError, Pattern, Rule};
 
 impl Matcher<'_> {
-    /// Gives nothing if the rule matches. The matcher's `verdicts` must serve no other.
+    /// Gives nothing if the rule matches.
     pub fn obstacle(&self, rule: &Rule, attributes: u64, operands: &[Term]) -> Result<Option<String>, EvalError> {
         // One more slot, for what a sub-pattern meets.
         let spare = rule.bindings;

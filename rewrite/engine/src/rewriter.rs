@@ -1,9 +1,9 @@
 //! Takes a function's ops in order into the e-graph and the skeleton.
 
 use crate::cost::Meter;
+use crate::forms::Forms;
 use crate::graph::{Graph, Ids};
 use crate::journal::Journal;
-use crate::matcher::Verdicts;
 use crate::skeleton::{Block, Item, ItemKind, Skeleton};
 use crate::source::Source;
 use crate::usage::{Attempts, Way};
@@ -16,12 +16,10 @@ use relane_specs::gpu;
 pub(crate) struct Rewriter<'a> {
     pub spec: &'a Spec,
     pub settings: &'a Settings,
-    pub legal_ops: Vec<bool>,
-    pub usable_rules: Vec<bool>,
+    pub forms: Forms<'a>,
     pub graph: Graph,
     pub skeleton: Skeleton,
     pub meter: Meter<'a>,
-    pub verdicts: Verdicts,
     /// How many rules are being applied, one within another.
     pub depth: u32,
     /// Those rules, outermost first, each with the class of its op.
@@ -38,16 +36,14 @@ pub(crate) struct Rewriter<'a> {
 }
 
 impl<'a> Rewriter<'a> {
-    pub fn new(context: &Context<'a>, settings: &'a Settings, stage: Stage) -> Self {
+    pub fn new(context: &Context<'a>, settings: &'a Settings, stage: Stage<'a>) -> Self {
         Self {
             spec: context.spec,
             settings,
-            legal_ops: stage.legal_ops(context),
-            usable_rules: stage.usable_rules(context),
+            forms: Forms::new(context.spec, stage, context.allowed),
             graph: Graph::default(),
             skeleton: Skeleton::new(),
             meter: Meter::new(context),
-            verdicts: Verdicts::default(),
             depth: 0,
             path: Vec::new(),
             growth: 0,
@@ -83,13 +79,13 @@ impl<'a> Rewriter<'a> {
 
     /// Gives what the region yields.
     fn region(&mut self, source: &mut Source, region: RegionRef) -> Result<Terms, EvalError> {
-        let function = source.function;
+        let (function, mut operands) = (source.function, Terms::new());
         for op in function[region].ops.iter().map(|&op| &function[op]) {
             (self.address, self.growth) = (op.address, 0);
             self.journal.iter_mut().for_each(|journal| journal.take_op(&self.graph, op.address));
             self.attempts.as_ref().map_or(Ok(()), Attempts::check_limit)?;
             self.check_size()?;
-            let mut operands = Terms::new();
+            operands.clear();
             op.operands.iter().for_each(|operand| operands.push(source.terms[operand.index()].clone()));
             let ty = op.results.first().map_or(Type::UNIT, |&result| function[result]);
             let def = &self.spec.registry[op.id];
@@ -99,7 +95,7 @@ impl<'a> Rewriter<'a> {
                 gpu::BRANCH | gpu::REPEAT => {
                     let results = match op.id {
                         gpu::BRANCH => self.branch(source, op, &operands[0])?,
-                        _ => self.repeat(source, op, operands)?,
+                        _ => self.repeat(source, op, operands.clone())?,
                     };
                     op.results.iter().zip(results).for_each(|(&value, term)| self.define(source, value, term));
                 }

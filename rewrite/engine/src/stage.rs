@@ -1,7 +1,6 @@
 //! Which ops may remain after a run of the engine, and which rules it may use.
 
-use crate::Context;
-use relane_ir::{OpId, Traits};
+use relane_ir::{OpDef, OpId, Traits};
 use relane_specs::gpu;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,26 +26,12 @@ impl Stage<'_> {
         }
     }
 
-    /// Indexed by `OpId`.
-    pub(crate) fn legal_ops(self, context: &Context) -> Vec<bool> {
-        let ops = context.spec.registry.ops.iter().zip(0..);
-        ops.map(|(op, id)| match self {
+    pub(crate) fn admits(self, id: OpId, op: &OpDef) -> bool {
+        match self {
             _ if op.traits.has(Traits::INSTRUCTION) => false,
             Self::Simplify => true,
             Self::Wave => !op.traits.has(Traits::EARLY),
-            Self::Target(dialect) => op.dialect() == dialect || COMMON.contains(&OpId(id)),
-        })
-        .collect()
-    }
-
-    /// Parallel to `Spec::rules`.
-    pub(crate) fn usable_rules(self, context: &Context) -> Vec<bool> {
-        let spec = context.spec;
-        let mut other_targets = spec.targets();
-        other_targets.retain(|&dialect| self != Stage::Target(dialect));
-        spec.rules
-            .iter()
-            .map(|rule| context.allowed.includes(rule.relaxes) && !other_targets.contains(&&*rule.dialect))
-            .collect()
+            Self::Target(dialect) => op.dialect() == dialect || COMMON.contains(&id),
+        }
     }
 }

@@ -2,7 +2,6 @@
 
 use crate::alternatives::Subject;
 use crate::journal::Miss;
-use crate::matcher::{Matcher, Verdicts};
 use crate::rewriter::Rewriter;
 use crate::usage::Way;
 use relane_lang::{Rule, RuleKind};
@@ -20,8 +19,8 @@ impl Rewriter<'_> {
     }
 
     fn why_not(&self, index: u16, subject: &Subject, ways: &[Way]) -> String {
-        let (rule, verdicts) = (&self.spec.rules[index as usize], Verdicts::default());
-        match (Matcher { verdicts: &verdicts, ..self.matcher() }).obstacle(rule, subject.attributes, subject.operands) {
+        let rule = &self.spec.rules[index as usize];
+        match self.matcher().obstacle(rule, subject.attributes, subject.operands) {
             Ok(Some(obstacle)) => obstacle,
             Ok(None) => format!("it matches, but {}", self.why_not_tried(index, rule, subject, ways)),
             Err(error) => format!("its guard fails: {}", error.message()),
@@ -35,9 +34,9 @@ impl Rewriter<'_> {
             _ if !self.allowed.includes(rule.relaxes) => {
                 format!("it relaxes {}, which the accuracy does not allow", rule.relaxes.names(self.spec).join(", "))
             }
-            _ if !self.usable_rules[index as usize] => format!("it serves only the lowering to `{}`", rule.dialect),
+            _ if !self.forms.may_use(rule) => format!("it serves only the lowering to `{}`", rule.dialect),
             Some(other) if other.kind == RuleKind::Simplify => format!("`{}` replaces the op first", other.name),
-            _ if self.legal_ops[subject.op.0 as usize] && rule.kind > RuleKind::Rule => "the op may stay".to_owned(),
+            _ if self.forms.is_legal(subject.op) && rule.kind > RuleKind::Rule => "the op may stay".to_owned(),
             Some(other) => format!("it is a fallback, and `{}` comes before it", other.name),
             None => "rules already lie too deep here".to_owned(),
         }

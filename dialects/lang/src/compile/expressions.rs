@@ -50,19 +50,6 @@ fn list(items: Vec<Expr>) -> ExprKind {
     terms.map_or(ExprKind::List(items), |terms| ExprKind::Literal(Term::list(terms)))
 }
 
-fn instruction_bits(index: Expr) -> ExprKind {
-    use ExprKind::{Binary, Field, Literal};
-    match &index.kind {
-        &Literal(Term::Int(bit)) => Field(bit, None),
-        Binary(Operator::Range, ends)
-            if let (&Literal(Term::Int(start)), &Literal(Term::Int(end))) = (&ends[0].kind, &ends[1].kind) =>
-        {
-            Field(start, Some(end))
-        }
-        _ => ExprKind::Bits(Box::new(index)),
-    }
-}
-
 impl<'s> Parser<'_, 's> {
     pub fn expression(&mut self) -> Parsed<Expr> {
         self.subtree(|parser| parser.binary(0))
@@ -202,7 +189,7 @@ impl<'s> Parser<'_, 's> {
             return Ok(ExprKind::Local(slot));
         }
         match word.text {
-            "inst" => return self.subscript().map(instruction_bits),
+            "inst" => return self.subscript().map(|index| ExprKind::Bits(Box::new(index))),
             "body" if self.in_format => {
                 let inputs = (self.peek().text == "(").then(|| self.deeper(Self::primary)).transpose()?;
                 return Ok(ExprKind::Inner(inputs.map(Box::new)));

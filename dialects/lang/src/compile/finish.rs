@@ -3,7 +3,7 @@
 use super::parser::Deferred;
 use super::{Fault, MAX_ITEMS, Parsed, check_size};
 use crate::syntax::{Builtin, Target};
-use crate::{EvalError, Evaluator, NoValues, Relaxations, Rule, Settings, Span, Spec};
+use crate::{EvalError, Evaluator, NoValues, OpSet, Pattern, Relaxations, Rule, Settings, Span, Spec};
 use relane_ir::{AttributeKind, Callee, OpId, ParamKind, Primitive, Registry, Role, Symbol, Term, suggestion};
 use std::collections::BTreeMap;
 
@@ -20,6 +20,7 @@ impl Spec {
         deferred.calls.iter().try_for_each(|&(target, given, span)| self.check_arity(target, given, span))?;
         deferred.symbols.iter().try_for_each(|&(symbol, span)| self.check_symbol(symbol, span))?;
         self.add_rules(deferred.rules)?;
+        self.find_targets();
         self.mark_jumps();
 
         // Constants and defaults must not depend on settings, so none is given.
@@ -123,6 +124,7 @@ impl Spec {
                 let unknown = || Fault::new(format!("unknown relaxation `{name}`{}", hint()), span);
                 rule.relaxes |= Relaxations::named(self, &name).ok_or_else(unknown)?;
             }
+            rule.operand_ops = self.operand_ops(&rule);
             match self.rules.iter_mut().find(|known| known.name == rule.name) {
                 Some(known) if known.span.file >= first_file => {
                     return Err(Fault {
@@ -141,6 +143,30 @@ impl Spec {
             self.semantics[self.rules[index as usize].root.0 as usize].rules.push(index);
         }
         Ok(())
+    }
+
+    fn operand_ops(&self, rule: &Rule) -> OpSet {
+        let needed = rule.patterns.iter().zip(&self.registry[rule.root].params).filter_map(|(pattern, param)| {
+            match (pattern, &param.kind) {
+                (&Pattern::Op(op, _), ParamKind::Operand(_)) => Some(op),
+                (Pattern::Literal(_) | Pattern::Bind { constant: true, .. }, ParamKind::Operand(_)) => {
+                    Some(self.primitive(Primitive::Constant))
+                }
+                _ => None,
+            }
+        });
+        needed.fold(OpSet::default(), |all, op| all | OpSet::of(op))
+    }
+
+    fn find_targets(&mut self) {
+        for (op, semantics) in self.registry.ops.iter().zip(&self.semantics) {
+            if semantics.prints.is_some() && !self.targets.iter().any(|known| known == op.dialect()) {
+                self.targets.push(op.dialect().to_owned());
+            }
+        }
+        for rule in &mut self.rules {
+            rule.target = self.targets.iter().position(|target| *target == rule.dialect).map(|index| index as u16);
+        }
     }
 
     fn index_opcodes(&mut self) -> Parsed<()> {

@@ -124,17 +124,16 @@ impl Parser<'_, '_> {
         let format = self.format_name()?;
         let shared = self.spec.formats[format as usize].clone();
         self.expect("(")?;
-        let mut fields = Vec::new();
+        let mut given = Vec::new();
         for name in &shared.given {
             if self.peek().text == ")" || self.ahead(1).text == "=" {
                 return Err(self.expected(&format!("the format's `{name}`")));
             }
-            fields.push(self.field(name)?);
+            given.push(self.field(name)?);
             self.eat(",");
         }
         shared.fields.iter().for_each(|field| _ = self.bind(&field.name, false));
-        fields.extend(shared.fields);
-        fields.extend(self.fields()?);
+        let own = self.fields()?;
         let (encoding, when) = (self.required("encoding")?, self.clause("when")?);
         let syntax = if shared.syntax.is_some() { self.clause("syntax")? } else { Some(self.required("syntax")?) };
         self.expect("means")?;
@@ -142,10 +141,13 @@ impl Parser<'_, '_> {
         inputs.iter().for_each(|input| _ = self.bind(input.text, false));
         let (inputs, means) = (inputs.len(), self.body()?);
 
-        let kept = fields.iter().filter(|field| field.is_kept());
-        let params = kept.map(|field| Param { name: field.name.clone(), kind: ParamKind::Field }).collect();
+        let fields = (0..).zip(given.iter().chain(&shared.fields).chain(&own));
+        let (kept, params) = fields
+            .filter(|(_, field)| !field.name.starts_with('_'))
+            .map(|(at, field)| (at, Param { name: field.name.clone(), kind: ParamKind::Field }))
+            .unzip();
         self.spec.registry.ops[op.0 as usize] = OpDef { name, params, traits: Traits::INSTRUCTION, ..OpDef::default() };
-        let instruction = Some(Box::new(Instruction { format, fields, inputs, encoding, when, syntax }));
+        let instruction = Some(Box::new(Instruction { format, given, own, kept, inputs, encoding, when, syntax }));
         self.spec.semantics[op.0 as usize] =
             Semantics { span: word.span, means: Some(means), instruction, ..Semantics::default() };
         self.expect(";")

@@ -4,7 +4,6 @@ use super::lexer::Kind;
 use super::names::{Item, item_starts};
 use super::parser::Parser;
 use super::{Fault, Parsed};
-use crate::syntax::Expr;
 use crate::{Body, RuleKind, Semantics};
 use relane_ir::{
     AttributeKind, Class, Constraint, Member, OpDef, Param, ParamKind, Primitive, ResultType, Scalar, Traits, Type,
@@ -150,12 +149,12 @@ impl<'s> Parser<'_, 's> {
 
     /// A function's parameters and body. Variables that are bound already are its first parameters.
     pub fn function(&mut self, index: u16) -> Parsed<()> {
-        let mut params: Vec<Option<Expr>> = vec![None; self.locals.len()];
+        let mut params: Vec<Option<Body>> = vec![None; self.locals.len()];
         self.expect("(")?;
         params.extend(self.separated(")", |parser| {
             let mutable = parser.eat("mut");
             let name = parser.word()?;
-            let default = parser.eat("=").then(|| parser.expression()).transpose()?;
+            let default = parser.clause("=")?;
             parser.bind(name.text, mutable);
             Ok(default)
         })?);

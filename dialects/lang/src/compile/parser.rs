@@ -203,7 +203,7 @@ impl<'a, 's> Parser<'a, 's> {
     }
 
     pub fn as_body(&self, expr: Expr) -> Body {
-        Body::new(expr, self.slots as u16)
+        Body::new(&expr, self.slots as u16)
     }
 
     /// The body after `keyword`, if that comes next.

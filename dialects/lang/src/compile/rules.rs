@@ -4,7 +4,7 @@ use super::names::Item;
 use super::parser::Parser;
 use super::{Fault, Parsed};
 use crate::syntax::Target;
-use crate::{Pattern, Relaxations, Rule, RuleKind};
+use crate::{Pattern, Rule, RuleKind};
 use relane_ir::{Callee, Primitive, Term};
 
 impl Parser<'_, '_> {
@@ -30,8 +30,9 @@ impl Parser<'_, '_> {
         let result = self.body()?;
         let (span, dialect) = (name.span, self.dialect.to_owned());
         let name = if self.is_copy { format!("{dialect}_{}", name.text) } else { name.text.to_owned() };
-        let relaxes = Relaxations::NONE;
-        let rule = Rule { name, dialect, kind, root, patterns, bindings, variables, guard, relaxes, result, span };
+        // These need every item.
+        let (relaxes, operand_ops, target) = Default::default();
+        let rule = Rule { name, dialect, kind, root, patterns, operand_ops, target, bindings, variables, guard, relaxes, result, span };
         self.deferred.rules.push((rule, relaxed));
         self.expect(";")
     }

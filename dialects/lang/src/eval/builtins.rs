@@ -1,11 +1,12 @@
 //! Built-in functions, and text.
 
 use super::{EvalError, Evaluated, Evaluator, Question, integer};
-use crate::syntax::{Builtin, Expr};
+use crate::syntax::Builtin;
 use relane_ir::{Facts, Role, Shape, Term, Type, softfloat};
 use std::num::NonZero;
 
 impl<'a> Evaluator<'a> {
+    #[inline(never)]
     pub(super) fn builtin(&mut self, builtin: Builtin, arguments: &[Term]) -> Evaluated {
         if let (Some(question), &[Term::Value(ty, value)]) = (question(builtin), arguments)
             && let Some(answer) = self.sink.answer(question, ty, value)
@@ -90,12 +91,9 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    pub(super) fn interpolate(&mut self, parts: &'a [Expr]) -> Evaluated {
+    pub(super) fn interpolate(&mut self, parts: &[Term]) -> Evaluated {
         let mut text = String::new();
-        for part in parts {
-            let term = self.eval(part)?;
-            self.write_text(&term, &mut text).map_err(|error| error.at(part.span))?;
-        }
+        parts.iter().try_for_each(|part| self.write_text(part, &mut text))?;
         self.weighed(Term::Text(text.into()))
     }
 
@@ -130,8 +128,7 @@ impl<'a> Evaluator<'a> {
             Term::Record(..) => {
                 let method =
                     registry.symbol_named("text").ok_or_else(|| EvalError::new("no operand has a `text` method"))?;
-                self.stack.push(term.clone());
-                let result = self.call_method(method.name, None, self.stack.len() - 1)?;
+                let result = self.call_method(method.name, None, &mut [term.clone()], 1)?;
                 self.write_text(&result, text)?;
             }
             Term::Function(_) | Term::Value(..) => return Err(EvalError::expected("something that prints", term)),

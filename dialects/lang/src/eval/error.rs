@@ -16,6 +16,7 @@ struct Details {
 
 impl EvalError {
     /// A fault in a spec.
+    #[cold]
     pub fn new(message: impl Into<String>) -> Self {
         Self(Box::new(Details { message: message.into(), is_refusal: false, spans: Vec::new() }))
     }
@@ -25,6 +26,7 @@ impl EvalError {
         Self(Box::new(Details { message: message.into(), is_refusal: true, spans: Vec::new() }))
     }
 
+    #[cold]
     pub(crate) fn expected(what: &str, found: &Term) -> Self {
         Self::new(format!("expected {what}, found {}", describe(found)))
     }

@@ -1,7 +1,8 @@
 //! Decodes, prints and expands a guest's instructions.
 
-use super::{EvalError, Evaluated, Evaluator, Sink, USUAL_STACK};
-use crate::syntax::Expr;
+use super::calls::with_room;
+use super::steps::{copy, take};
+use super::{EvalError, Evaluated, Evaluator, Sink};
 use crate::tables::Instruction;
 use crate::{Body, Guest};
 use relane_ir::{OpId, Term};
@@ -18,13 +19,15 @@ pub struct InstructionBits {
     has_last_word: bool,
 }
 
+/// Slots enough for an instruction's fields and the calls that work on them.
+const USUAL_ROOM: usize = 48;
 const LAST_WORD: (i64, i64) = (128, 160);
 
-/// An instruction whose fields lie on the stack from `base`, and its own part of the clause.
+/// An instruction with the values of its kept fields, and its own part of the clause.
 #[derive(Clone, Copy)]
 pub(super) struct Current<'a> {
     op: OpId,
-    base: usize,
+    values: &'a [Term],
     inner: Option<&'a Body>,
     inputs: usize,
 }
@@ -32,9 +35,13 @@ pub(super) struct Current<'a> {
 impl InstructionBits {
     /// The bytes at the start of `code`, padded with zeros.
     pub fn new(code: &[u8]) -> Self {
-        let (mut bytes, mut last) = ([0; 16], [0; 4]);
-        bytes.iter_mut().chain(&mut last).zip(code).for_each(|(byte, code)| *byte = *code);
-        Self { last_word: u32::from_le_bytes(last), ..Self::partly_open(u128::from_le_bytes(bytes), 0) }
+        let bytes = code.first_chunk().copied().unwrap_or_else(|| {
+            let mut padded = [0; 20];
+            padded[..code.len()].copy_from_slice(code);
+            padded
+        });
+        let [first @ .., a, b, c, d] = bytes;
+        Self { last_word: u32::from_le_bytes([a, b, c, d]), ..Self::partly_open(u128::from_le_bytes(first), 0) }
     }
 
     pub fn partly_open(bits: u128, open: u128) -> Self {
@@ -45,6 +52,7 @@ impl InstructionBits {
         self.read
     }
 
+    #[inline]
     fn field(&mut self, start: i64, end: i64, sink: &mut dyn Sink) -> Evaluated<i64> {
         if (start, end) == LAST_WORD {
             self.has_last_word = true;
@@ -75,17 +83,10 @@ impl InstructionBits {
 }
 
 impl<'a> Evaluator<'a> {
-    pub(super) fn instruction_bits(&mut self, index: &'a Expr) -> Evaluated {
-        match self.eval_range(index)? {
-            Some((start, end)) => self.instruction_field(start, Some(end)),
-            None => self.eval_integer(index).and_then(|bit| self.instruction_field(bit, None)),
-        }
-    }
-
-    pub(super) fn instruction_field(&mut self, start: i64, end: Option<i64>) -> Evaluated {
+    #[inline(never)]
+    pub(super) fn instruction_field(&mut self, start: i64, end: i64) -> Evaluated<i64> {
         let bits = self.bits.as_mut().ok_or_else(|| EvalError::new("`inst` can be read only while decoding"))?;
-        let field = bits.field(start, end.unwrap_or(start.saturating_add(1)), self.sink)?;
-        Ok(if end.is_some() { Term::Int(field) } else { Term::Bool(field != 0) })
+        bits.field(start, end, self.sink)
     }
 
     /// The least size in bytes and the opcode of the instruction in `bits`.
@@ -107,89 +108,80 @@ impl<'a> Evaluator<'a> {
         bits: InstructionBits,
         least_size: u32,
     ) -> Evaluated<Option<relane_ir::Instruction>> {
-        let instruction = self.instruction(op);
+        let (spec, instruction) = (self.spec, self.instruction(op));
         self.bits = Some(bits);
-        self.stack.clear();
-        for field in &instruction.fields {
-            match self.on_fields(&field.decoder) {
-                Ok(value) => self.stack.push(value),
+        with_room::<USUAL_ROOM, _>(instruction.field_count(spec), |frame| {
+            if !self.read_fields(instruction, frame)? {
+                return Ok(None);
+            }
+            let bits = self.bits.take().unwrap_or(bits);
+            let size = least_size.max(bits.extent());
+            if let Some(bit) = bits.unexplained(size) {
+                return Err(EvalError::refusal(format!("bit {bit} has no known meaning in {}", spec.registry[op].name)));
+            }
+            let kept = instruction.kept.iter().map(|&slot| take(&mut frame[slot as usize]));
+            Ok(Some(relane_ir::Instruction { size, fields: kept.collect() }))
+        })
+    }
+
+    /// Leaves them at the start of the frame, and gives whether this is the right instruction.
+    fn read_fields(&mut self, instruction: &'a Instruction, frame: &mut [Term]) -> Evaluated<bool> {
+        for (slot, field) in instruction.fields(self.spec).into_iter().flatten().enumerate() {
+            match self.beside_fields(&field.decoder, frame) {
+                Ok(value) => copy(value, &mut frame[slot]),
                 // A field of the wrong instruction may well be invalid, and `when` seldom needs it.
                 Err(error) => {
-                    return if matches!(self.is_instance(instruction), Ok(false)) { Ok(None) } else { Err(error) };
+                    frame[slot..].fill(Term::Unit);
+                    return if matches!(self.is_instance(instruction, frame), Ok(false)) { Ok(false) } else { Err(error) };
                 }
             }
         }
-        if !self.is_instance(instruction)? {
-            return Ok(None);
-        }
-        let bits = self.bits.take().unwrap_or(bits);
-        let size = least_size.max(bits.extent());
-        if let Some(bit) = bits.unexplained(size) {
-            let name = &self.spec.registry[op].name;
-            return Err(EvalError::refusal(format!("bit {bit} has no known meaning in {name}")));
-        }
-        let mut kept = instruction.fields.iter().map(|field| field.is_kept());
-        self.stack.retain(|_| kept.next() == Some(true));
-        Ok(Some(relane_ir::Instruction { size, fields: self.stack.drain(..).collect() }))
+        self.is_instance(instruction, frame)
     }
 
-    fn is_instance(&mut self, instruction: &'a Instruction) -> Evaluated<bool> {
+    fn is_instance(&mut self, instruction: &'a Instruction, frame: &mut [Term]) -> Evaluated<bool> {
         let Some(when) = &instruction.when else { return Ok(true) };
-        match self.on_fields(when)? {
+        match self.beside_fields(when, frame)? {
             Term::Bool(holds) => Ok(holds),
             other => Err(EvalError::expected("a static boolean", &other).at(when.span())),
         }
     }
 
-    /// Evaluates a body whose arguments are the whole stack, and leaves them there.
-    fn on_fields(&mut self, body: &'a Body) -> Evaluated {
-        let count = self.stack.len();
-        self.stack.resize(count.max(body.slots as usize), Term::Unit);
-        let result = self.eval(body.expr());
-        self.stack.truncate(count);
-        result
+    /// Runs a body that sees the fields at the start of the frame, and leaves them there.
+    #[inline(always)]
+    fn beside_fields(&mut self, body: &'a Body, frame: &mut [Term]) -> Evaluated {
+        let code = body.code(self.spec);
+        if code.frame_size <= frame.len() { self.value_of(code, frame) } else { self.run(body, frame) }
     }
 
     /// The instruction in its vendor's syntax.
-    pub fn syntax(&mut self, op: OpId, values: &[Term]) -> Evaluated<String> {
+    pub fn syntax(&mut self, op: OpId, values: &'a [Term]) -> Evaluated<String> {
         let instruction = self.instruction(op);
         let outer = self.spec.formats[instruction.format as usize].syntax.as_ref();
-        let text =
-            self.through_format(Current { op, base: 0, inner: instruction.syntax.as_ref(), inputs: 0 }, outer, values)?;
+        let text = self.through_format(Current { op, values, inner: instruction.syntax.as_ref(), inputs: 0 }, outer)?;
         self.text(&text)
     }
 
     /// Emits what the instruction means.
-    pub fn expand_instruction(&mut self, op: OpId, values: &[Term]) -> Evaluated<()> {
+    pub fn expand_instruction(&mut self, op: OpId, values: &'a [Term]) -> Evaluated<()> {
         let (instruction, inner) = (self.instruction(op), self.spec.semantics(op).means.as_ref());
         let outer = self.spec.formats[instruction.format as usize].means.as_ref();
-        self.through_format(Current { op, base: 0, inner, inputs: instruction.inputs }, outer, values).map(drop)
+        self.through_format(Current { op, values, inner, inputs: instruction.inputs }, outer).map(drop)
     }
 
-    fn through_format(&mut self, current: Current<'a>, outer: Option<&'a Body>, values: &[Term]) -> Evaluated {
-        self.stack.reserve(USUAL_STACK);
-        let (base, mut kept) = (self.stack.len(), values.iter().cloned());
-        let fields = self.instruction(current.op).fields.iter();
-        self.stack.extend(fields.map(|field| field.is_kept().then(|| kept.next()).flatten().unwrap_or(Term::Unit)));
-        self.instruction = Some(Current { base, ..current });
-        let result = match outer {
-            Some(outer) => {
-                let frame = self.stack.len();
-                self.stack.extend_from_within(base..);
-                self.in_frame(frame, outer, |evaluator| evaluator.eval(outer.expr()))
-            }
+    fn through_format(&mut self, current: Current<'a>, outer: Option<&'a Body>) -> Evaluated {
+        self.instruction = Some(current);
+        match outer {
+            Some(outer) => self.on_fields::<USUAL_ROOM>(current, outer, &[]),
             None => self.inner(None),
-        };
-        self.stack.truncate(base);
-        result
+        }
     }
 
     /// A format's `body`.
-    pub(super) fn inner(&mut self, inputs: Option<&'a Expr>) -> Evaluated {
+    pub(super) fn inner(&mut self, inputs: Option<&Term>) -> Evaluated {
         let current = self.instruction.expect("only a format has a `body`");
         let Some(inner) = current.inner else { return Ok(Term::Unit) };
-        let inputs = inputs.map(|inputs| self.eval(inputs)).transpose()?;
-        let inputs = match &inputs {
+        let inputs = match inputs {
             Some(Term::List(items)) => &items[..],
             Some(other) => std::slice::from_ref(other),
             None => &[],
@@ -198,10 +190,20 @@ impl<'a> Evaluator<'a> {
             let message = format!("the format gives {} inputs, and this takes {}", inputs.len(), current.inputs);
             return Err(EvalError::new(message).at(inner.span()));
         }
-        let frame = self.stack.len();
-        self.stack.extend_from_within(current.base..current.base + self.instruction(current.op).fields.len());
-        self.stack.extend_from_slice(inputs);
-        self.in_frame(frame, inner, |evaluator| evaluator.eval(inner.expr()))
+        self.on_fields::<{ USUAL_ROOM / 2 }>(current, inner, inputs)
+    }
+
+    /// Runs a body that sees an instruction's fields, and then `inputs`.
+    #[inline(never)]
+    fn on_fields<const ROOM: usize>(&mut self, current: Current<'a>, body: &'a Body, inputs: &[Term]) -> Evaluated {
+        let (instruction, code) = (self.instruction(current.op), body.code(self.spec));
+        let count = instruction.field_count(self.spec);
+        with_room::<ROOM, _>(code.frame_size.max(count + inputs.len()), |frame| {
+            let kept = instruction.kept.iter().map(|&slot| usize::from(slot)).zip(current.values);
+            let read = kept.chain((count..).zip(inputs)).filter(|&(slot, _)| code.reads(slot));
+            read.for_each(|(slot, value)| copy(value.clone(), &mut frame[slot]));
+            self.deeper(|evaluator| evaluator.value_of(code, frame))
+        })
     }
 
     pub(super) fn mnemonic(&self) -> Evaluated {

@@ -3,9 +3,9 @@
 use super::{EvalError, Evaluated, Evaluator};
 use relane_ir::Term;
 
-/// A step is an expression, a turn of a `for`, or an item or byte that is copied or compared.
+/// A step is one of a body, a turn of a `for`, or an item or byte that is copied or compared.
 const MAX_STEPS: usize = 1 << 22;
-/// Expressions in progress, through all calls.
+/// Calls, loops and sides of an `if` in progress.
 const MAX_NESTING: u32 = 1000;
 /// The items and bytes in a term, at any depth. A part that is shared counts each time.
 const MAX_TERM_SIZE: usize = 1 << 20;
@@ -40,13 +40,18 @@ impl Evaluator<'_> {
     }
 
     /// Pays for building, copying or comparing a term.
-    #[inline]
+    #[inline(always)]
     pub(super) fn weigh(&mut self, term: &Term) -> Evaluated<()> {
+        if term.is_compound() { self.weigh_compound(term) } else { Ok(()) }
+    }
+
+    fn weigh_compound(&mut self, term: &Term) -> Evaluated<()> {
         let mut size = 0;
         add_size(term, 0, &mut size)?;
         self.spend(size)
     }
 
+    #[inline]
     pub(super) fn weighed(&mut self, term: Term) -> Evaluated {
         self.weigh(&term).map(|()| term)
     }
@@ -66,7 +71,7 @@ fn add_sizes(items: &[Term], depth: u32, size: &mut usize) -> Evaluated<()> {
         return Err(too_many("levels of lists", MAX_TERM_DEPTH as usize));
     }
     grow(size, items.len())?;
-    items.iter().try_for_each(|item| add_size(item, depth, size))
+    items.iter().filter(|item| item.is_compound()).try_for_each(|item| add_size(item, depth, size))
 }
 
 fn grow(size: &mut usize, by: usize) -> Evaluated<()> {

@@ -2,87 +2,87 @@
 
 use super::ops::coerce;
 use super::{EvalError, Evaluated, Evaluator, Terms, integer, range};
-use crate::syntax::{Expr, Operator};
+use crate::syntax::Operator;
 use relane_ir::{Primitive, Shape, Term, Type};
 use std::cmp::Ordering;
 
 impl<'a> Evaluator<'a> {
-    pub(super) fn not(&mut self, operand: Term) -> Evaluated {
-        match operand {
+    pub(super) fn not(&mut self, operand: &Term) -> Evaluated {
+        match *operand {
             Term::Bool(value) => Ok(Term::Bool(!value)),
             Term::Int(value) => Ok(Term::Int(!value)),
-            _ => self.primitive(Primitive::Not, &[operand]),
+            _ => self.primitive(Primitive::Not, [operand.clone()]),
         }
     }
 
-    pub(super) fn negate(&mut self, operand: Term) -> Evaluated {
-        match operand {
+    pub(super) fn negate(&mut self, operand: &Term) -> Evaluated {
+        match *operand {
             Term::Float(value) => Ok(Term::Float(-value)),
-            _ => self.binary(Operator::Sub, Term::Int(0), operand),
+            _ => self.binary(Operator::Sub, &Term::Int(0), operand),
         }
     }
 
-    pub(super) fn binary(&mut self, operator: Operator, left: Term, right: Term) -> Evaluated {
-        self.weigh(&left)?;
-        self.weigh(&right)?;
-        if let Some(result) = static_binary(operator, &left, &right)? {
+    #[inline(never)]
+    pub(super) fn binary(&mut self, operator: Operator, left: &Term, right: &Term) -> Evaluated {
+        if let (Operator::Eq | Operator::Ne, Term::Symbol(_) | Term::Type(_), Term::Symbol(_) | Term::Type(_)) =
+            (operator, left, right)
+        {
+            return Ok(Term::Bool(equal(left, right) == (operator == Operator::Eq)));
+        }
+        self.weigh(left)?;
+        self.weigh(right)?;
+        if let Some(result) = static_binary(operator, left, right)? {
             return self.weighed(result);
         }
         let Some((primitive, swapped, negated)) = operator.on_values() else {
-            return Err(EvalError::expected("static operands", if left.ty().is_some() { &left } else { &right }));
+            return Err(EvalError::expected("static operands", if left.ty().is_some() { left } else { right }));
         };
         if negated && primitive == Primitive::Eq && left.ty() == Some(Type::BOOL) {
-            return self.primitive(Primitive::Xor, &[left, right]);
+            return self.primitive(Primitive::Xor, [left.clone(), right.clone()]);
         }
-        let result = self.primitive(primitive, &if swapped { [right, left] } else { [left, right] })?;
-        if negated { self.not(result) } else { Ok(result) }
+        let (first, second) = if swapped { (right, left) } else { (left, right) };
+        let result = self.primitive(primitive, [first.clone(), second.clone()])?;
+        if negated { self.not(&result) } else { Ok(result) }
     }
 
-    pub(super) fn index(&mut self, subject: Term, index: &'a Expr) -> Evaluated {
-        let Some((start, end)) = self.eval_range(index)? else {
-            let index = self.eval(index)?;
-            return self.element(subject, index);
-        };
+    pub(super) fn slice(&mut self, subject: &Term, (start, end): (i64, i64)) -> Evaluated {
+        let mask = shift_left(1, end - start).wrapping_sub(1);
         if let Term::Int(bits) = subject {
-            return Ok(Term::Int(bits >> start.clamp(0, 63) & shift_left(1, end - start).wrapping_sub(1)));
+            return Ok(Term::Int(bits >> start.clamp(0, 63) & mask));
         }
-        if subject.ty().is_some_and(Type::is_int) {
-            let shifted = self.binary(Operator::Shr, subject, Term::Int(start))?;
-            let width = shifted.ty().map_or(64, Type::width);
-            if end >= width.into() {
-                return Ok(shifted);
-            }
-            return self.binary(Operator::And, shifted, Term::Int(shift_left(1, end - start).wrapping_sub(1)));
+        if let Some(ty) = subject.ty().filter(|ty| ty.is_int()) {
+            let shifted = self.binary(Operator::Shr, subject, &Term::Int(start))?;
+            return if end >= ty.width().into() { Ok(shifted) } else { self.binary(Operator::And, &shifted, &Term::Int(mask)) };
         }
         (start..end)
-            .map(|index| self.element(subject.clone(), Term::Int(index)))
+            .map(|index| self.element(subject, &Term::Int(index)))
             .collect::<Evaluated<Terms>>()
             .and_then(|items| self.weighed(Term::list(items)))
     }
 
-    fn element(&mut self, subject: Term, index: Term) -> Evaluated {
-        match (&subject, subject.ty().map(Type::shape)) {
-            (&Term::Int(bits), _) if let Term::Int(index) = index => {
-                Ok(Term::Bool(bits >> index.clamp(0, 63) & 1 != 0))
-            }
-            (Term::List(items), _) if matches!(index, Term::Value(_, value) if self.sink.is_number(value)) => {
+    pub(super) fn element(&mut self, subject: &Term, index: &Term) -> Evaluated {
+        match (subject, index) {
+            (Term::Int(bits), &Term::Int(index)) => Ok(Term::Bool(bits >> index.clamp(0, 63) & 1 != 0)),
+            (Term::List(items), &Term::Value(_, value)) if self.sink.is_number(value) => {
                 for (position, item) in (0..).zip(items.iter()) {
-                    if self.binary(Operator::Eq, index.clone(), Term::Int(position))? == Term::Bool(true) {
+                    if self.binary(Operator::Eq, index, &Term::Int(position))? == Term::Bool(true) {
                         return Ok(item.clone());
                     }
                 }
                 Err(EvalError::new(format!("a list of {} has no such item", items.len())))
             }
             (Term::List(items), _) => {
-                let index = integer(&index)?;
+                let index = integer(index)?;
                 let item = usize::try_from(index).ok().and_then(|index| items.get(index));
                 item.cloned().ok_or_else(|| EvalError::new(format!("a list of {} has no item {index}", items.len())))
             }
-            (_, Some(Shape::Vector(_))) => self.primitive(Primitive::Extract, &[subject, index]),
+            _ if let Some(Shape::Vector(_)) = subject.ty().map(Type::shape) => {
+                self.primitive(Primitive::Extract, [subject.clone(), index.clone()])
+            }
             _ => {
                 let shifted = self.binary(Operator::Shr, subject, index)?;
-                let bit = self.binary(Operator::And, shifted, Term::Int(1))?;
-                self.binary(Operator::Ne, bit, Term::Int(0))
+                let bit = self.binary(Operator::And, &shifted, &Term::Int(1))?;
+                self.binary(Operator::Ne, &bit, &Term::Int(0))
             }
         }
     }
@@ -94,7 +94,7 @@ impl<'a> Evaluator<'a> {
             (_, None) => return coerce(&value, Some(to)),
             (_, Some(from)) if from == to => return Ok(value),
             (_, Some(Type::BOOL)) if to.is_int() => {
-                return self.primitive(Primitive::Select, &[value, Term::Const(to, 1), Term::Const(to, 0)]);
+                return self.primitive(Primitive::Select, [value, Term::Const(to, 1), Term::Const(to, 0)]);
             }
             (_, Some(from)) if from.is_int() && to.is_int() && from.width() < to.width() => Primitive::ZExt,
             (_, Some(from)) if from.is_int() && to.is_int() => Primitive::Trunc,
@@ -103,16 +103,23 @@ impl<'a> Evaluator<'a> {
                 return Err(EvalError::new(format!("{from} does not convert to {to}; `as` keeps the bits")));
             }
         };
-        self.primitive(primitive, &[value, Term::Type(to)])
+        self.primitive(primitive, [value, Term::Type(to)])
     }
 }
 
 /// Equality of static things. An integer equals a constant of the same value.
+#[inline(always)]
 pub(super) fn equal(a: &Term, b: &Term) -> bool {
     match (a, b) {
         (Term::Int(a), Term::Int(b)) => a == b,
         (Term::Type(a), Term::Type(b)) => a == b,
         (Term::Symbol(a), Term::Symbol(b)) => a == b,
+        _ => equal_otherwise(a, b),
+    }
+}
+
+fn equal_otherwise(a: &Term, b: &Term) -> bool {
+    match (a, b) {
         (&Term::Int(value), &Term::Const(ty, bits)) | (&Term::Const(ty, bits), &Term::Int(value)) => {
             ty.is_int() && (bits as i64 == value || ty.signed(bits) == value)
         }
@@ -157,8 +164,8 @@ fn static_binary(operator: Operator, left: &Term, right: &Term) -> Evaluated<Opt
     }))
 }
 
-#[inline]
-pub(super) fn integer_binary(operator: Operator, a: i64, b: i64) -> Evaluated {
+#[inline(always)]
+pub(crate) fn integer_binary(operator: Operator, a: i64, b: i64) -> Evaluated {
     use Operator::*;
     let by_zero = || EvalError::new("division by zero");
     Ok(Term::Int(match operator {
@@ -190,6 +197,7 @@ fn float_binary(operator: Operator, a: f64, b: f64) -> Option<Term> {
     }
 }
 
+#[inline(always)]
 fn compare(operator: Operator, order: Ordering) -> Term {
     Term::Bool(match operator {
         Operator::Eq => order.is_eq(),

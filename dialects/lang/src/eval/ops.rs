@@ -1,57 +1,63 @@
 //! Calls of ops: checking their arguments, folding them, and expanding their clauses.
 
+use super::steps::copy;
 use super::{EvalError, Evaluated, Evaluator, NoValues, Terms};
 use crate::Body;
 use relane_ir::{
-    Arithmetic, AttributeKind, Bindings, Constraint, OpDef, OpId, Param, ParamKind, Primitive, Term, Type, softfloat,
+    Arithmetic, AttributeKind, Bindings, Constraint, OpDef, OpId, ParamKind, Primitive, Registry, Term, Type, softfloat,
 };
 
 impl<'a> Evaluator<'a> {
-    pub(super) fn primitive(&mut self, primitive: Primitive, arguments: &[Term]) -> Evaluated {
-        self.call_op(self.spec.primitive(primitive), arguments)
+    #[inline]
+    pub(super) fn primitive<const N: usize>(&mut self, primitive: Primitive, mut arguments: [Term; N]) -> Evaluated {
+        self.apply_op(self.spec.primitive(primitive), &mut arguments)
     }
 
     /// Applies an op to arguments as a spec writes them: attributes among the operands, and literals untyped.
     pub fn call_op(&mut self, op: OpId, arguments: &[Term]) -> Evaluated {
+        self.apply_op(op, &mut Terms::from(arguments))
+    }
+
+    /// As `call_op`. The operands are gathered at the start of `arguments`.
+    #[inline(never)]
+    pub(super) fn apply_op(&mut self, op: OpId, arguments: &mut [Term]) -> Evaluated {
         let def = &self.spec.registry[op];
-        let mut attributes = 0;
-        let mut operands = Terms::new();
-        let mut params = smallvec::SmallVec::<[(&Param, Constraint); 4]>::new();
-        let mut open = Vec::new();
+        let (mut attributes, mut count, mut listed, mut open) = (0, 0, None, Vec::new());
         for (index, param) in def.params.iter().enumerate() {
             let missing = || EvalError::new(format!("`{}` lacks `{}`", def.name, param.name));
-            let argument = arguments.get(index);
-            match (&param.kind, argument) {
+            match (&param.kind, arguments.get(index)) {
+                (ParamKind::Operand(_), Some(_)) => {
+                    if count != index {
+                        arguments.swap(count, index);
+                    }
+                    count += 1;
+                }
                 (
                     ParamKind::Attribute { kind: AttributeKind::Int { width: 32 }, .. },
                     Some(&Term::Value(ty, value)),
                 ) if self.sink.is_number(value) => {
                     open.push((index, Term::Value(ty, value)));
                 }
-                (ParamKind::Attribute { kind, shift, default }, _) => {
+                (ParamKind::Attribute { kind, shift, default }, argument) => {
                     let value = argument.or(default.as_ref()).ok_or_else(missing)?;
                     let unfit =
                         || EvalError::expected(&format!("a static `{}` that suits `{}`", param.name, def.name), value);
                     attributes |= self.spec.registry.attribute_field(*kind, value).ok_or_else(unfit)? << shift;
                 }
-                (ParamKind::Operand(constraint), Some(argument)) => {
-                    operands.push(argument.clone());
-                    params.push((param, *constraint));
-                }
-                (ParamKind::Operands(constraint), Some(Term::List(items))) => {
+                (ParamKind::Operands(_), Some(Term::List(items))) => {
                     self.spend(items.len())?;
-                    operands.extend(items.iter().cloned());
-                    params.extend(items.iter().map(|_| (param, *constraint)));
+                    listed = Some([&arguments[..count], items].concat());
                 }
                 (ParamKind::Operands(_), Some(other)) => return Err(EvalError::expected("a list", other)),
                 _ => return Err(missing()),
             }
         }
-        let ty = type_operands(def, &params, &mut operands, attributes)?;
+        let operands = listed.as_deref_mut().unwrap_or(&mut arguments[..count]);
+        let ty = type_operands(def, operands, attributes)?;
         if !open.is_empty() {
-            return self.sink.emit_open(op, ty, attributes, &operands, &open);
+            return self.sink.emit_open(op, ty, attributes, operands, &open);
         }
-        self.build(op, ty, attributes, &operands)
+        self.build(op, ty, attributes, operands)
     }
 
     /// Emits a well-typed op, unless it folds. An effect gets the current predicate.
@@ -71,6 +77,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    #[inline]
     fn fold(&mut self, op: OpId, ty: Type, attributes: u64, operands: &[Term]) -> Option<Term> {
         let def = &self.spec.registry[op];
         // These keep conditions static, and spare the ops that generic helpers would leave.
@@ -101,10 +108,13 @@ impl<'a> Evaluator<'a> {
             }
             _ => {}
         }
-        if !operands.iter().all(|operand| operand.bits().is_some()) {
-            return None;
-        }
-        let operand = operands.first()?.ty()?;
+        let is_constant = operands.iter().all(|operand| operand.bits().is_some());
+        if is_constant { self.fold_constants(op, ty, attributes, operands) } else { None }
+    }
+
+    #[inline(never)]
+    fn fold_constants(&mut self, op: OpId, ty: Type, attributes: u64, operands: &[Term]) -> Option<Term> {
+        let (def, operand) = (&self.spec.registry[op], operands.first()?.ty()?);
         if let Some(primitive) = def.primitive.filter(|primitive| primitive.is_arithmetic()) {
             let bits = std::array::from_fn(|index| operands.get(index).and_then(Term::bits).unwrap_or(0));
             return Some(Term::constant(
@@ -130,74 +140,66 @@ impl<'a> Evaluator<'a> {
             || EvalError::new(format!("`{}` has no `means`", self.spec.registry[op].name)).at(semantics.span);
         let means = semantics.means.as_ref().ok_or_else(undefined)?;
         let result = self.clause(means, op, attributes, operands)?;
-        result_of_type(&result, ty).map_err(|error| error.at(means.span()))
+        result_of_type(result, ty).map_err(|error| error.at(means.span()))
     }
 
     /// Runs the right side of a rule for an op of type `ty`.
     pub fn rewrite(&mut self, result: &'a Body, bindings: &[Term], ty: Type) -> Evaluated {
-        result_of_type(&self.run(result, bindings)?, ty).map_err(|error| error.at(result.span()))
+        result_of_type(self.run(result, bindings)?, ty).map_err(|error| error.at(result.span()))
     }
 
     /// Evaluates one of an op's clauses, such as `prints`.
     pub fn clause(&mut self, body: &'a Body, op: OpId, attributes: u64, operands: &[Term]) -> Evaluated {
-        self.run(body, &self.arguments(op, attributes, operands))
+        let (spec, def) = (self.spec, &self.spec.registry[op]);
+        let count = def.params.len() + def.variables.len();
+        self.run_filled(body, count, |slots| fill_arguments(&spec.registry, def, attributes, operands, slots))
     }
 
     /// What an op's clauses see: its parameters, and then its type variables.
-    #[inline]
-    pub fn arguments(&self, op: OpId, attributes: u64, operands: &[Term]) -> smallvec::SmallVec<[Term; 8]> {
+    pub fn arguments(&self, op: OpId, attributes: u64, operands: &[Term]) -> Vec<Term> {
         let def = &self.spec.registry[op];
-        let mut variables: Terms = smallvec::smallvec![Term::Unit; def.variables.len()];
-        let mut arguments = smallvec::SmallVec::<[Term; 8]>::new();
-        let mut rest = operands;
-        for param in &def.params {
-            let (constraint, taken) = match param.kind {
-                ParamKind::Attribute { kind, shift, .. } => {
-                    arguments.push(self.spec.registry.attribute(kind, kind.field(attributes, shift)));
-                    continue;
-                }
-                ParamKind::Operand(constraint) => {
-                    let first = rest.split_off(..1).unwrap_or_default();
-                    arguments.extend(first.iter().cloned());
-                    (constraint, first)
-                }
-                ParamKind::Operands(constraint) => {
-                    arguments.push(Term::list(rest.iter().cloned()));
-                    (constraint, std::mem::take(&mut rest))
-                }
-                ParamKind::Field => continue,
-            };
-            if let (Constraint::Variable(index), Some(ty)) = (constraint, taken.first().and_then(Term::ty)) {
-                variables[index as usize] = Term::Type(ty);
+        let mut slots = vec![Term::Unit; def.params.len() + def.variables.len()];
+        fill_arguments(&self.spec.registry, def, attributes, operands, &mut slots);
+        slots
+    }
+}
+
+fn fill_arguments(registry: &Registry, def: &OpDef, attributes: u64, mut operands: &[Term], slots: &mut [Term]) {
+    let (params, variables) = slots.split_at_mut(def.params.len());
+    for (param, slot) in def.params.iter().zip(params) {
+        let (constraint, first) = match param.kind {
+            ParamKind::Attribute { kind, shift, .. } => {
+                copy(registry.attribute(kind, kind.field(attributes, shift)), slot);
+                continue;
             }
+            ParamKind::Operand(constraint) => {
+                (constraint, operands.split_off_first().inspect(|&first| copy(first.clone(), slot)))
+            }
+            ParamKind::Operands(constraint) => {
+                copy(Term::list(operands.iter().cloned()), slot);
+                (constraint, std::mem::take(&mut operands).first())
+            }
+            ParamKind::Field => continue,
+        };
+        if let (Constraint::Variable(index), Some(ty)) = (constraint, first.and_then(Term::ty)) {
+            copy(Term::Type(ty), &mut variables[index as usize]);
         }
-        arguments.extend(variables);
-        arguments
     }
 }
 
 /// Gives literals their types, checks all operands, and gives the result's type.
-fn type_operands(
-    def: &OpDef,
-    params: &[(&Param, Constraint)],
-    operands: &mut Terms,
-    attributes: u64,
-) -> Evaluated<Type> {
-    let mut bindings: Bindings = smallvec::smallvec![None; def.variables.len()];
-    for (operand, &(param, constraint)) in operands.iter().zip(params) {
-        if let Some(ty) = operand.ty() {
-            def.bind(param, constraint, ty, &mut bindings).map_err(EvalError::new)?;
+#[inline(always)]
+fn type_operands(def: &OpDef, operands: &mut [Term], attributes: u64) -> Evaluated<Type> {
+    let mut bindings = def.no_bindings();
+    let mut has_literals = false;
+    for (operand, (param, constraint)) in operands.iter().zip(def.constraints()) {
+        match operand.ty() {
+            Some(ty) => def.bind(param, constraint, ty, &mut bindings).map_err(EvalError::new)?,
+            None => has_literals = true,
         }
     }
-    for (operand, &(param, constraint)) in operands.iter_mut().zip(params).filter(|(operand, _)| operand.ty().is_none())
-    {
-        let wanted = match constraint {
-            Constraint::Exact(ty) => Some(ty),
-            Constraint::Variable(index) => bindings[index as usize],
-            Constraint::Class(_) => None,
-        };
-        *operand = coerce(operand, wanted)?;
-        def.bind(param, constraint, operand.ty().unwrap_or(Type::UNIT), &mut bindings).map_err(EvalError::new)?;
+    if has_literals {
+        type_literals(def, operands, &mut bindings)?;
     }
     let result = def.result_type(&bindings, attributes, operands.len());
     if let Some(primitive) = def.primitive {
@@ -205,6 +207,20 @@ fn type_operands(
         primitive.check(from, operands.len(), result, attributes).map_err(EvalError::new)?;
     }
     Ok(result)
+}
+
+fn type_literals(def: &OpDef, operands: &mut [Term], bindings: &mut Bindings) -> Evaluated<()> {
+    let literals = operands.iter_mut().zip(def.constraints()).filter(|(operand, _)| operand.ty().is_none());
+    for (operand, (param, constraint)) in literals {
+        let wanted = match constraint {
+            Constraint::Exact(ty) => Some(ty),
+            Constraint::Variable(index) => bindings[index as usize],
+            Constraint::Class(_) => None,
+        };
+        *operand = coerce(operand, wanted)?;
+        def.bind(param, constraint, operand.ty().unwrap_or(Type::UNIT), bindings).map_err(EvalError::new)?;
+    }
+    Ok(())
 }
 
 /// A literal as a constant of type `wanted`, or else of `u32` or `f32`. Values and constants stay as they are.
@@ -227,10 +243,14 @@ pub(super) fn coerce(term: &Term, wanted: Option<Type>) -> Evaluated {
     }
 }
 
-fn result_of_type(result: &Term, ty: Type) -> Evaluated {
+#[inline]
+fn result_of_type(result: Term, ty: Type) -> Evaluated {
+    if result.ty() == Some(ty) {
+        return Ok(result);
+    }
     if ty == Type::UNIT {
         return Ok(Term::Unit);
     }
-    let result = coerce(result, Some(ty))?;
+    let result = coerce(&result, Some(ty))?;
     if result.ty() == Some(ty) { Ok(result) } else { Err(EvalError::expected(&format!("a {ty} value"), &result)) }
 }

@@ -90,7 +90,8 @@ impl Instance<'_> {
         predicate: Option<&Term>,
     ) -> Result<Term, EvalError> {
         let mut sink = Informed { sink, inputs: &self.inputs, terms };
-        let mut evaluator = Evaluator::new(self.spec, &self.host.settings, &mut sink).under(predicate);
+        let mut evaluator = Evaluator::new(self.spec, &self.host.settings, &mut sink);
+        evaluator.under(predicate);
         match side {
             Side::Left => self.left.build(&mut evaluator, terms),
             Side::Right => evaluator.rewrite(&self.rule.result, &self.bound(terms), self.ty),

@@ -41,6 +41,8 @@ pub(super) fn check(spec: &Spec, targets: &[Target], op: OpId) -> Option<Finding
         kind: RuleKind::Lower,
         root: op,
         patterns: vec![Pattern::Any; def.params.len()],
+        operand_ops: Default::default(),
+        target: None,
         bindings: 0,
         variables: Vec::new(),
         guard: None,
