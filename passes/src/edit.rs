@@ -23,12 +23,15 @@ impl Replacements {
         self.0[old.index()] = Some(new);
     }
 
+    #[inline]
+    pub fn get(&self, value: Value) -> Option<Value> {
+        self.0.get(value.index()).copied().flatten()
+    }
+
+    #[inline]
     pub fn apply(&self, operands: &mut [Value]) {
-        if self.0.is_empty() {
-            return;
-        }
         for operand in operands {
-            *operand = self.0.get(operand.index()).copied().flatten().unwrap_or(*operand);
+            *operand = self.get(*operand).unwrap_or(*operand);
         }
     }
 }
@@ -47,14 +50,16 @@ fn edit_region(
 ) {
     let room = Vec::with_capacity(builder.function[region].ops.len());
     for op in std::mem::replace(&mut builder.function[region].ops, room) {
-        (builder.region, builder.address) = (region, builder.function[op].address);
-        replacements.apply(&mut builder.function[op].operands);
+        let visited = &mut builder.function[op];
+        let regions = visited.regions.len();
+        (builder.region, builder.address) = (region, visited.address);
+        replacements.apply(&mut visited.operands);
         match visit(builder, op) {
             Edit::Keep => builder.function[region].ops.push(op),
             Edit::Remove => {}
             Edit::Replace(value) => replacements.insert(builder.function[op].results[0], value),
         }
-        for index in 0..builder.function[op].regions.len() {
+        for index in 0..regions {
             edit_region(builder, builder.function[op].regions[index], replacements, visit);
         }
     }

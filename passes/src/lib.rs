@@ -149,7 +149,6 @@ fn to_ssa(context: &Context, module: &mut Module) -> Outcome {
     }
     let relaxed = run_all(context, module, &["lift", "ssa"])?;
     masks::run(context, module)?;
-    retype::cancel_casts(context, module);
     dead_code::run(context, module)?;
     Ok(relaxed | after(context, module, "recover-masks")? | run_all(context, module, &["narrow", "recover-branches"])?)
 }

@@ -1,6 +1,7 @@
 //! Gives each mask whose bits are read a twin: the boolean that is this lane's bit. The twin is computed as the mask
 //! is, so the words themselves, and the ballots that made them, are usually left unused.
 
+use crate::edit::Replacements;
 use crate::origins::Origins;
 use crate::{Context, Outcome};
 use relane_ir::{Function, Module, Op, OpId, OpRef, RegionRef, Type, Value};
@@ -21,8 +22,10 @@ struct Twins<'a> {
     pending: Vec<(Mask, Value)>,
     /// New ops, by the value after whose definition they go.
     added: FxHashMap<Value, SmallVec<[OpRef; 1]>>,
+    /// Indexed by value: whether it is among those.
+    is_followed: Vec<bool>,
     /// The values that turned out to be others.
-    aliases: FxHashMap<Value, Value>,
+    aliases: Replacements,
 }
 
 pub(crate) fn run(_: &Context, module: &mut Module) -> Outcome {
@@ -34,7 +37,8 @@ pub(crate) fn run(_: &Context, module: &mut Module) -> Outcome {
     }
     let (origins, from_ballots) = (Origins::of(function), made_from_ballots(function));
     let (known, pending, added, aliases) = Default::default();
-    let mut twins = Twins { function, origins, is_wide: module.kernel.wave_size > 32, known, pending, added, aliases };
+    let (is_wide, is_followed) = (module.kernel.wave_size > 32, vec![false; function.value_count()]);
+    let mut twins = Twins { function, origins, is_wide, known, pending, added, is_followed, aliases };
     for reader in readers {
         let op = &twins.function[reader];
         let (mask, result) = ([op.operands[0], op.operands[1]], op.results[0]);
@@ -113,6 +117,7 @@ impl Twins<'_> {
         let later = std::cmp::max_by_key(mask[0], mask[1], |&word| self.origins[word].rank);
         let address = self.function[self.origins[later].op].address;
         let op = self.function.new_op(Op { results: smallvec![twin], ..Op::new(id, attributes, operands, address) });
+        self.is_followed[later.index()] = true;
         self.added.entry(later).or_default().push(op);
     }
 
@@ -140,23 +145,28 @@ impl Twins<'_> {
     }
 
     fn insert_ops(&mut self, region: RegionRef) {
-        let mut ops = Vec::with_capacity(self.function[region].ops.len());
-        ops.extend(self.function[region].arguments.iter().filter_map(|argument| self.added.remove(argument)).flatten());
-        for op in std::mem::take(&mut self.function[region].ops) {
+        let mut ops = Vec::with_capacity(self.function[region].ops.len() + 4);
+        let mut add_after = |value: &Value, ops: &mut Vec<OpRef>| {
+            if self.is_followed.get(value.index()) == Some(&true) {
+                ops.extend(self.added.remove(value).into_iter().flatten());
+            }
+        };
+        self.function[region].arguments.iter().for_each(|argument| add_after(argument, &mut ops));
+        for &op in &self.function[region].ops {
             ops.push(op);
-            ops.extend(self.function[op].results.iter().filter_map(|result| self.added.remove(result)).flatten());
+            self.function[op].results.iter().for_each(|result| add_after(result, &mut ops));
         }
         for &op in &ops {
             for operand in &mut self.function[op].operands {
                 let original = *operand;
-                while let Some(&alias) = self.aliases.get(operand) {
+                while let Some(alias) = self.aliases.get(*operand) {
                     *operand = alias;
                 }
                 if original != *operand {
                     self.aliases.insert(original, *operand);
                 }
             }
-            self.function[op].regions.clone().into_iter().for_each(|nested| self.insert_ops(nested));
+            (0..self.function[op].regions.len()).for_each(|index| self.insert_ops(self.function[op].regions[index]));
         }
         self.function[region].ops = ops;
     }

@@ -16,7 +16,7 @@ struct Run {
 pub(crate) fn run(context: &Context, module: &mut Module) -> Outcome {
     let mut open: Option<Run> = None;
     edit(context.spec, &mut module.function, |builder, id| {
-        let op = builder.function[id].clone();
+        let op = &builder.function[id];
         let def = &context.spec.registry[op.id];
         let predicate = def.split_predicate(&op.operands).1.copied();
         // A pure op that needs nothing of the run can go before it.
@@ -33,7 +33,7 @@ pub(crate) fn run(context: &Context, module: &mut Module) -> Outcome {
         builder.function[id].operands.pop();
         let run = open.get_or_insert_with(|| Run { predicate, ops: Vec::new(), results: Values::new() });
         run.ops.push(id);
-        run.results.extend(op.results);
+        run.results.extend_from_slice(&builder.function[id].results);
         Edit::Remove
     });
     // Only the function's body has no yield to end its last run.

@@ -30,7 +30,7 @@ pub(crate) fn run(context: &Context, module: &mut Module) -> Outcome {
     Ok(Relaxations::NONE)
 }
 
-/// Rules would do this too, but casts to and from registers are most of the ops that lifting makes.
+/// Rules would do this too, but at more cost, and casts are most of the ops that selections leave behind.
 pub(crate) fn cancel_casts(context: &Context, module: &mut Module) {
     let mut sources = vec![None; module.function.value_count()];
     edit(context.spec, &mut module.function, |builder, op| {
@@ -53,6 +53,10 @@ impl Retyper<'_> {
 
     fn append(&mut self, region: RegionRef, ops: Vec<OpRef>) {
         for id in ops {
+            if !matches!(self.builder.function[id].id, gpu::BITCAST | gpu::SELECT | gpu::BRANCH | gpu::REPEAT) {
+                self.builder.function[region].ops.push(id);
+                continue;
+            }
             let op = self.builder.function[id].clone();
             let casts = match op.id {
                 gpu::BITCAST if self.builder.function[op.operands[0]] == Type::F32 => {

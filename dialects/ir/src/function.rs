@@ -33,7 +33,7 @@ pub struct Instruction {
     pub fields: Arc<[Term]>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Op {
     pub id: OpId,
     /// The attributes, packed as the op's definition says. A constant keeps its bits here.
@@ -119,15 +119,28 @@ impl Op {
     /// An op without results or regions.
     #[inline]
     pub fn new(id: OpId, attributes: u64, operands: &[Value], address: u32) -> Self {
-        // Copying a known number of them needs no call.
-        let operands = match *operands {
-            [] => Values::new(),
-            [a] => Values::from_buf_and_len([a; 4], 1),
-            [a, b] => Values::from_buf_and_len([a, b, b, b], 2),
-            [a, b, c] => Values::from_buf_and_len([a, b, c, c], 3),
-            _ => Values::from_slice(operands),
-        };
+        let operands = copied(operands);
         Self { id, attributes, operands, results: Values::new(), regions: SmallVec::new(), address }
+    }
+}
+
+impl Clone for Op {
+    #[inline]
+    fn clone(&self) -> Self {
+        let regions = if self.regions.is_empty() { SmallVec::new() } else { SmallVec::from_slice(&self.regions) };
+        Self { operands: copied(&self.operands), results: copied(&self.results), regions, ..*self }
+    }
+}
+
+/// `SmallVec` clones one item at a time, or calls `memcpy`. Both are slow for the few that most ops have.
+#[inline]
+pub fn copied<T: Copy>(items: &[T]) -> SmallVec<[T; 4]> {
+    match *items {
+        [] => SmallVec::new(),
+        [a] => SmallVec::from_buf_and_len([a; 4], 1),
+        [a, b] => SmallVec::from_buf_and_len([a, b, b, b], 2),
+        [a, b, c] => SmallVec::from_buf_and_len([a, b, c, c], 3),
+        _ => SmallVec::from_slice(items),
     }
 }
 
@@ -192,26 +205,41 @@ impl Function {
     /// Every op in a region and those nested in it, in the order of the text.
     #[inline]
     pub fn walk(&self, region: RegionRef) -> impl Iterator<Item = OpRef> {
-        let (mut rest, mut waiting) = (&self[region].ops[..], Vec::new());
-        std::iter::from_fn(
-            #[inline(always)]
-            move || {
-                while rest.is_empty() {
-                    rest = waiting.pop()?;
-                }
-                let &op = rest.split_off_first()?;
-                if !self[op].regions.is_empty() {
-                    waiting.push(std::mem::take(&mut rest));
-                    waiting.extend(self[op].regions.iter().rev().map(|&nested| &self[nested].ops[..]));
-                }
-                Some(op)
-            },
-        )
+        Walk { function: self, rest: &self[region].ops, waiting: Vec::new() }.map(|(id, _)| id)
     }
 
     /// Every op of the function, in the order of the text.
     #[inline]
     pub fn ops(&self) -> impl Iterator<Item = &Op> {
-        self.walk(self.body).map(|op| &self[op])
+        Walk { function: self, rest: &self[self.body].ops, waiting: Vec::new() }.map(|(_, op)| op)
     }
+}
+
+struct Walk<'a> {
+    function: &'a Function,
+    rest: &'a [OpRef],
+    /// What comes after that, last first.
+    waiting: Vec<&'a [OpRef]>,
+}
+
+impl<'a> Iterator for Walk<'a> {
+    type Item = (OpRef, &'a Op);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        while self.rest.is_empty() {
+            self.rest = self.waiting.pop()?;
+        }
+        let &id = self.rest.split_off_first()?;
+        let op = &self.function[id];
+        if !op.regions.is_empty() {
+            enter(self.function, op, std::mem::take(&mut self.rest), &mut self.waiting);
+        }
+        Some((id, op))
+    }
+}
+
+fn enter<'a>(function: &'a Function, op: &Op, rest: &'a [OpRef], waiting: &mut Vec<&'a [OpRef]>) {
+    waiting.push(rest);
+    op.regions.iter().rev().for_each(|&nested| waiting.push(&function[nested].ops));
 }

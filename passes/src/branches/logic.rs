@@ -86,15 +86,20 @@ impl Logic {
         (self[formula].paths <= MAX_PATHS).then_some(formula)
     }
 
+    #[inline]
     pub fn select(&mut self, condition: Formula, yes: Formula, no: Formula) -> Formula {
         match (condition, yes, no) {
             (TRUE, ..) => return yes,
             (FALSE, ..) => return no,
             (_, TRUE, FALSE) => return condition,
             _ if yes == no => return yes,
+            (_, _, FALSE) if condition == yes => return yes,
             _ => {}
         }
-        let parts = [condition, yes, no];
+        self.select_among([condition, yes, no])
+    }
+
+    fn select_among(&mut self, parts @ [condition, yes, no]: [Formula; 3]) -> Formula {
         if let Some(&known) = self.selections.get(&parts) {
             return known;
         }

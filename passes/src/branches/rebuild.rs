@@ -30,13 +30,13 @@ pub(super) fn apply(spec: &Spec, function: &mut Function, found: &mut Findings) 
 impl Rebuilder<'_> {
     /// `lanes` holds for every lane that runs the region.
     fn region(&mut self, region: RegionRef, lanes: Formula) {
-        for id in std::mem::take(&mut self.builder.function[region].ops) {
+        let room = Vec::with_capacity(self.builder.function[region].ops.len());
+        for id in std::mem::replace(&mut self.builder.function[region].ops, room) {
             self.decide_alone(id);
-            let condition = self.builder.function[id].operands.first().copied();
-            for index in 0..self.builder.function[id].operands.len() {
-                self.builder.function[id].operands[index] =
-                    self.simplest(self.builder.function[id].operands[index], lanes);
-            }
+            let mut operands = std::mem::take(&mut self.builder.function[id].operands);
+            let condition = operands.first().copied();
+            operands.iter_mut().for_each(|operand| *operand = self.simplest(*operand, lanes));
+            self.builder.function[id].operands = operands;
             let op = &self.builder.function[id];
             match op.id {
                 gpu::SELECT if let Some(holds) = self.constants.iter().position(|&known| known == op.operands[0]) => {
@@ -66,14 +66,14 @@ impl Rebuilder<'_> {
     }
 
     fn simplest(&mut self, value: Value, lanes: Formula) -> Value {
-        let decided = self.found.formulas[value.index()].and_then(|formula| self.found.logic.decided(formula, lanes));
-        let mut simplest = [match decided {
-            Some(holds) => return self.constants[usize::from(holds)],
-            None if self.builder.function[value] == Type::BOOL => self.found.equals[&value],
+        let first = match self.found.formulas[value.index()] {
+            Some(formula) if let Some(holds) = self.found.logic.decided(formula, lanes) => {
+                return self.constants[usize::from(holds)];
+            }
+            Some(_) => self.found.equals[&value],
             None => value,
-        }];
-        self.replacements.apply(&mut simplest);
-        simplest[0]
+        };
+        self.replacements.get(first).unwrap_or(first)
     }
 
     fn decide_alone(&mut self, id: OpRef) {

@@ -98,8 +98,12 @@ impl Blocks<'_, '_> {
             let entered = Evaluator::new(spec, self.settings, &mut expander).run(entry, &[]);
             entered.map_err(|error| PassError::Limit(error.render(spec)))?;
         }
-        let exits = expander.exits;
+        let (exits, constants) = (expander.exits, self.registers.constants());
         self.registers.flush(&mut self.graph.builder);
+        // The kernel's first block is the next to be filled. Knowing its mask spares it a selection for each write.
+        if exits.is_empty() && !self.leaders.contains(&kernel.entry) {
+            constants.into_iter().for_each(|(index, constant)| self.registers.set(index, constant));
+        }
         let version = Version { frame: None, mode: kernel.mode };
         self.connect(block, &exits, Site { version, address: kernel.entry, next: kernel.entry })
     }

@@ -2,7 +2,7 @@
 
 use super::graph::Behaviour;
 use relane_guest::Transfer;
-use relane_ir::{OpId, Term, Traits, Type};
+use relane_ir::{OpId, Term, Traits, Type, Value};
 use relane_lang::{Builder, EvalError, Sink, Spec, Terms};
 use relane_specs::gpu::{self, Coherence};
 use smallvec::SmallVec;
@@ -12,6 +12,9 @@ pub(super) struct Registers {
     values: Vec<Option<Term>>,
     is_written: Vec<bool>,
     touched: Vec<u16>,
+    /// Indexed by the values of this block from `first_value` on: the same bits in another type, if they have been cast.
+    casts: Vec<Option<Value>>,
+    first_value: usize,
 }
 
 pub(super) struct Expander<'a, 'b> {
@@ -37,17 +40,33 @@ pub(super) struct Exit {
 impl Registers {
     pub fn new(spec: &Spec) -> Self {
         let count = spec.registry.registers.len();
-        Self { values: vec![None; count], is_written: vec![false; count], touched: Vec::new() }
+        Self { values: vec![None; count], is_written: vec![false; count], touched: Vec::new(), casts: Vec::new(), first_value: 0 }
     }
 
-    fn set(&mut self, index: u16, value: Term) {
+    pub fn set(&mut self, index: u16, value: Term) {
         if self.values[index as usize].replace(value).is_none() {
             self.touched.push(index);
         }
     }
 
+    /// Those that are known, for a block that only this one leads to.
+    pub fn constants(&self) -> Vec<(u16, Term)> {
+        let constant = |&index: &u16| Some((index, self.values[index as usize].clone().filter(|term| term.bits().is_some())?));
+        self.touched.iter().filter_map(constant).collect()
+    }
+
+    fn cast_of(&mut self, value: Value) -> Option<&mut Option<Value>> {
+        let index = value.index().checked_sub(self.first_value)?;
+        if index >= self.casts.len() {
+            self.casts.resize(index + 64, None);
+        }
+        self.casts.get_mut(index)
+    }
+
     /// Writes the registers that changed, and forgets them all.
     pub fn flush(&mut self, builder: &mut Builder) {
+        self.casts.clear();
+        self.first_value = builder.function.value_count();
         for index in self.touched.drain(..) {
             let value = self.values[index as usize].take();
             if let Some(value) = value.filter(|_| std::mem::take(&mut self.is_written[index as usize])) {
@@ -69,6 +88,18 @@ impl<'a, 'b> Expander<'a, 'b> {
             let value = Term::Value(ty, self.builder.read_register(index, ty).0);
             self.registers.set(index, value.clone());
             value
+        })
+    }
+
+    /// Casts to and from registers would be most of the ops, if they did not cancel at once.
+    fn cast(&mut self, value: Value, ty: Type, attributes: u64) -> Value {
+        let known = self.registers.cast_of(value).and_then(|cast| *cast);
+        known.filter(|&known| self.builder.function[known] == ty).unwrap_or_else(|| {
+            let cast = self.builder.value(gpu::BITCAST, ty, attributes, &[value]);
+            for (from, to) in [(value, cast), (cast, value)] {
+                self.registers.cast_of(from).map(|known| known.get_or_insert(to));
+            }
+            cast
         })
     }
 
@@ -95,6 +126,9 @@ impl Sink for Expander<'_, '_> {
         match (op, def.primitive) {
             (gpu::READ_REGISTER, _) => return Ok(self.read(attributes as u16, ty)),
             (gpu::WRITE_REGISTER, _) => return self.write(attributes as u16, operands).map(|()| Term::Unit),
+            (gpu::BITCAST, _) if let [Term::Value(_, value)] = *operands => {
+                return Ok(Term::Value(ty, self.cast(Value(value), ty, attributes).0));
+            }
             // Structuring keeps lanes together, so there is nothing to wait for or to test.
             (gpu::CONVERGE, _) => return Ok(Term::Unit),
             (gpu::SWITCH_MODE, _) => {

@@ -58,7 +58,7 @@ pub(crate) fn plan(context: &Context, module: &mut Module) -> Result<Plan, PassE
     exports.prepare(&mut module.function, choices_of);
     edit(spec, &mut module.function, |builder, op| {
         let Op { id, ref operands, ref results, .. } = builder.function[op];
-        if id != gpu::REACH && !numbers.contains_key(&op) {
+        if kind(&builder.function[op]).is_none() || id != gpu::REACH && !numbers.contains_key(&op) {
             return Edit::Keep;
         }
         let (operands, ty) = (operands.clone(), builder.function[results[0]]);

@@ -1,7 +1,7 @@
 //! Inserts one op: tries its rules, and chooses among the ways to compute it.
 
 use crate::facts;
-use crate::forms::{self, Candidate};
+use crate::forms::{self, Candidate, Form};
 use crate::graph::{Ids, Node};
 use crate::journal::Journal;
 use crate::limits::{MAX_DEPTH, MAX_GROWTH};
@@ -25,6 +25,9 @@ pub(crate) struct Subject<'t> {
     predicate: Option<&'t Term>,
     /// Its own class, if it is pure.
     class: Option<Id>,
+    form: Form,
+    /// The ops of its operands' classes.
+    present: OpSet,
 }
 
 /// One way to compute it.
@@ -51,14 +54,26 @@ enum Choice {
 impl<'a> Rewriter<'a> {
     pub fn pure(&mut self, op: OpId, ty: Type, attributes: u64, operands: &[Term]) -> Result<Id, EvalError> {
         let (traits, scope) = (self.spec.registry[op].traits, self.skeleton.scope());
-        let mut ids = Ids::new();
-        operands.iter().for_each(|operand| ids.push(self.graph.class_of(operand)));
+        let (mut ids, mut is_canonical) = (Ids::new(), true);
+        for operand in operands {
+            let id = self.graph.class_of(operand);
+            is_canonical &= !matches!(*operand, Term::Value(_, given) if given as usize != id.into() || self.graph[id].is_constant);
+            ids.push(id);
+        }
         let rank = |id: Id| (self.graph[id].is_constant, id);
         if traits.has(Traits::COMMUTATIVE) && rank(ids[0]) > rank(ids[1]) {
             ids.swap(0, 1);
+            is_canonical = false;
         }
-        let mut operands = Terms::new();
-        ids.iter().for_each(|&id| operands.push(self.graph.term(id)));
+        let mut restated = None;
+        let operands = match is_canonical {
+            true => operands,
+            false => {
+                let terms = restated.insert(Terms::new());
+                ids.iter().for_each(|&id| terms.push(self.graph.term(id)));
+                terms
+            }
+        };
         let lanes = traits.has(Traits::CONVERGENT).then_some(scope);
         let (id, is_new) = self.graph.add(Node { op, ty, attributes, lanes, operands: ids }, scope);
         if !is_new && let Some(known) = self.reuse(id) {
@@ -69,13 +84,19 @@ impl<'a> Rewriter<'a> {
         }
 
         let first_fresh = Id::from(self.graph.size());
-        let facts = facts::derive(self.spec, self.settings, &self.graph, op, ty, attributes, &operands)?;
+        let facts = facts::derive(self.spec, self.settings, &self.graph, op, ty, attributes, operands)?;
         self.graph[id].facts = facts;
         if let Some(bits) = facts.as_constant() {
             let constant = self.graph.constant(ty, bits);
             return Ok(self.replace(id, constant));
         }
-        let subject = Subject { op, ty, attributes, operands: &operands, predicate: None, class: Some(id) };
+        let (form, present) = (self.forms.of(op, attributes, operands), self.graph.ops_of(operands));
+        // Most ops have no choice to make.
+        if form.is_legal && self.attempts.is_none() && !self.forms.has_hope(&form, present) {
+            self.graph[id].best = self.admit(id).map(|()| id).map_err(Some);
+            return Ok(id);
+        }
+        let subject = Subject { op, ty, attributes, operands, predicate: None, class: Some(id), form, present };
         let mut found = Alternatives::new();
         Ok(match self.choose(&subject, &mut found)? {
             Choice::Simplified => self.adopt(id, &found[0]),
@@ -98,6 +119,15 @@ impl<'a> Rewriter<'a> {
             self.place(id);
         }
         Some(id)
+    }
+
+    /// Lets a class be computed by its own op, if the operands can be.
+    #[inline]
+    fn admit(&mut self, id: Id) -> Result<(), EvalError> {
+        self.graph.node(id).operands.iter().try_for_each(|&operand| self.check_legal(operand))?;
+        self.graph[id].best = Ok(id);
+        self.place(id);
+        Ok(())
     }
 
     fn place(&mut self, id: Id) {
@@ -147,7 +177,9 @@ impl<'a> Rewriter<'a> {
                 self.evaluator().build(gpu::PACK, ty, 0, &vec![zero; ty.count() as usize])
             };
         }
-        let (subject, mut found) = (Subject { op, ty, attributes, operands, predicate, class: None }, SmallVec::new());
+        let (form, present) = (self.forms.of(op, attributes, operands), self.graph.ops_of(operands));
+        let subject = Subject { op, ty, attributes, operands, predicate, class: None, form, present };
+        let mut found = Alternatives::new();
         if let Choice::None(why) = self.choose(&subject, &mut found)? {
             return Err(why);
         }
@@ -171,15 +203,15 @@ impl<'a> Rewriter<'a> {
     }
 
     fn try_rules(&mut self, subject: &Subject, found: &mut Alternatives) -> Result<Choice, EvalError> {
-        let (spec, mut form) = (self.spec, self.forms.of(subject.op, subject.attributes, subject.operands));
+        let (spec, mut form) = (self.spec, subject.form.clone());
         let (is_legal, within_depth) = (form.is_legal, self.depth < MAX_DEPTH);
         if !within_depth {
             self.meet_depth();
             (form.simplifying, form.others) = (0..0, 0..0);
         }
-        let (present, mut bindings) = (self.graph.ops_of(subject.operands), Bindings::new());
+        let mut bindings = Bindings::new();
         for candidate in form.simplifying {
-            if let Some(index) = self.matching(candidate, subject, present, &mut bindings)? {
+            if let Some(index) = self.matching(candidate, subject, &mut bindings)? {
                 let simpler = self.attempt(subject, Some((index, &bindings)))?;
                 // Rules that undo each other lead back to the op itself.
                 if simpler.result.is_none() || simpler.result != subject.class {
@@ -201,7 +233,7 @@ impl<'a> Rewriter<'a> {
             if rule.kind == RuleKind::Fallback && !found.is_empty() {
                 break;
             }
-            if let Some(index) = self.matching(candidate, subject, present, &mut bindings)? {
+            if let Some(index) = self.matching(candidate, subject, &mut bindings)? {
                 let alternative = self.attempt(subject, Some((index, &bindings)));
                 self.consider(alternative, found, &mut why_not)?;
                 if rule.patterns.iter().any(|pattern| matches!(pattern, Pattern::Op(..)))
@@ -224,18 +256,17 @@ impl<'a> Rewriter<'a> {
         Ok(Choice::Legal)
     }
 
-    /// Gives the candidate's rule if it matches. `present` has the ops of the operands' classes.
+    /// Gives the candidate's rule if it matches.
     #[inline(always)]
     fn matching(
         &mut self,
         candidate: usize,
         subject: &Subject,
-        present: OpSet,
         bindings: &mut Bindings,
     ) -> Result<Option<u16>, EvalError> {
-        let Candidate { rule, operand_ops, verdict } = self.forms.candidates[candidate];
+        let known @ Candidate { rule, .. } = self.forms.candidates[candidate];
         self.charge_innermost();
-        let found = verdict != Some(false) && present.may_include(operand_ops) && self.search(candidate, subject, bindings)?;
+        let found = known.may_match(subject.present) && self.search(candidate, subject, bindings)?;
         self.journal.iter_mut().for_each(|journal| journal.count_search(rule, found));
         Ok(found.then_some(rule))
     }
@@ -281,12 +312,7 @@ impl<'a> Rewriter<'a> {
     fn keep(&mut self, subject: &Subject) -> Result<Alternative, EvalError> {
         let start = self.skeleton.current().items.len();
         let result = match subject.class {
-            Some(id) => {
-                self.graph.node(id).operands.iter().try_for_each(|&operand| self.check_legal(operand))?;
-                self.graph[id].best = Ok(id);
-                self.place(id);
-                Some(id)
-            }
+            Some(id) => self.admit(id).map(|()| Some(id))?,
             None => {
                 let mut operands = self.all_needed(subject.operands)?;
                 operands.extend(subject.predicate.map(|predicate| self.needed(predicate)).transpose()?);

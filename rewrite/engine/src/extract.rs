@@ -81,7 +81,8 @@ impl Extractor<'_> {
     fn visible(&self, id: Id, at_top: bool) -> Option<Value> {
         // Scopes are numbered in the order that they open, so the open ones are sorted.
         let (value, scope) = self.values[usize::from(self.graph.find(id))]?;
-        self.open[..if at_top { 1 } else { self.open.len() }].binary_search(&scope).ok().map(|_| value)
+        let open = &self.open[..if at_top { 1 } else { self.open.len() }];
+        (open.last() == Some(&scope) || open.binary_search(&scope).is_ok()).then_some(value)
     }
 
     fn all(&mut self, classes: &[Id]) -> Values {
@@ -100,14 +101,12 @@ impl Extractor<'_> {
             // What a second region needs too is computed once more, for all the rest.
             let (class, slot) = (&self.graph[id], usize::from(self.graph.find(id)));
             at_top |= class.is_constant || class.is_invariant && self.values[slot].is_some();
-            let operands = node.operands.iter().map(|&operand| self.visible(operand, at_top).ok_or(operand));
-            let operands = match operands.collect::<Result<Values, Id>>() {
-                Ok(operands) => operands,
-                Err(missing) => {
-                    pending.push((std::mem::replace(&mut id, missing), at_top));
-                    continue;
-                }
-            };
+            let mut operands = Values::new();
+            let mut is_missing = |operand: &&Id| self.visible(**operand, at_top).map(|value| operands.push(value)).is_none();
+            if let Some(&missing) = node.operands.iter().find(&mut is_missing) {
+                pending.push((std::mem::replace(&mut id, missing), at_top));
+                continue;
+            }
             self.builder.region = if at_top { self.builder.function.body } else { region };
             let value = self.builder.value(node.op, node.ty, node.attributes, &operands);
             self.builder.region = region;

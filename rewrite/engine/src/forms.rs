@@ -6,7 +6,6 @@ use crate::Stage;
 use relane_ir::{OpId, Term, Type};
 use relane_lang::{OpSet, Relaxations, Rule, RuleKind, Spec};
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 use std::ops::Range;
 
 pub(crate) struct Forms<'a> {
@@ -14,7 +13,7 @@ pub(crate) struct Forms<'a> {
     stage: Stage<'a>,
     target: Option<u16>,
     allowed: Relaxations,
-    known: FxHashMap<(OpId, u64, SmallVec<[u32; 4]>), Form>,
+    known: FxHashMap<[u64; 3], Form>,
     pub candidates: Vec<Candidate>,
 }
 
@@ -37,6 +36,13 @@ pub(crate) struct Candidate {
     pub verdict: Option<bool>,
 }
 
+impl Candidate {
+    #[inline(always)]
+    pub fn may_match(&self, present: OpSet) -> bool {
+        present.may_include(self.operand_ops) && self.verdict != Some(false)
+    }
+}
+
 impl<'a> Forms<'a> {
     pub fn new(spec: &'a Spec, stage: Stage<'a>, allowed: Relaxations) -> Self {
         let target = spec.targets().into_iter().position(|dialect| stage == Stage::Target(dialect));
@@ -54,13 +60,26 @@ impl<'a> Forms<'a> {
 
     #[inline]
     pub fn of(&mut self, op: OpId, attributes: u64, operands: &[Term]) -> Form {
-        let mut key = (op, attributes, SmallVec::new());
-        operands.iter().for_each(|operand| key.2.push(outline(operand, operands)));
+        let [a, b, c] = match operands {
+            [a] => [outline(a), 0, 0],
+            [a, b] => [outline(a), outline(b) | u64::from(same(a, b)), 0],
+            [a, b, c] => {
+                [outline(a) | u64::from(same(a, c)), outline(b) | u64::from(same(a, b)), outline(c) | u64::from(same(b, c))]
+            }
+            _ => [0; 3],
+        };
+        let key = [attributes, u64::from(op.0) << 32 | a, b << 32 | c];
         self.known.get(&key).cloned().unwrap_or_else(|| {
             let form = self.first_met(op);
             self.known.insert(key, form.clone());
             form
         })
+    }
+
+    /// Whether a rule may match an op whose operands' classes have the ops `present`.
+    #[inline]
+    pub fn has_hope(&self, form: &Form, present: OpSet) -> bool {
+        self.candidates[form.simplifying.start..form.others.end].iter().any(|candidate| candidate.may_match(present))
     }
 
     #[inline(never)]
@@ -78,20 +97,25 @@ impl<'a> Forms<'a> {
     }
 }
 
-/// Operands beyond the first few are not told apart, so [`is_outlined`] must hold for a verdict to be kept.
-#[inline]
-fn outline(operand: &Term, all: &[Term]) -> u32 {
-    let same = |other: &Term| match (operand, other) {
-        (Term::Value(_, a), Term::Value(_, b)) => a == b,
-        _ => operand == other,
-    };
-    let first = all.iter().take(MOST_OUTLINED).position(same).unwrap_or(0) as u32;
-    let ty = operand.ty().unwrap_or(Type::UNIT).to_bits() as u32;
-    ty | u32::from(operand.bits().is_some()) << Type::BITS | first << (Type::BITS + 1)
+/// Never 0, and its lowest bit is free.
+#[inline(always)]
+fn outline(operand: &Term) -> u64 {
+    match *operand {
+        Term::Value(ty, _) => ty.to_bits() << 3 | 4,
+        _ => operand.ty().unwrap_or(Type::UNIT).to_bits() << 3 | 6,
+    }
 }
 
-const MOST_OUTLINED: usize = 1 << (u32::BITS - Type::BITS - 1);
+#[inline(always)]
+fn same(a: &Term, b: &Term) -> bool {
+    match (a, b) {
+        (Term::Value(_, a), Term::Value(_, b)) => a == b,
+        (Term::Value(..), _) | (_, Term::Value(..)) => false,
+        _ => a == b,
+    }
+}
 
+/// The forms of ops with more operands are not told apart, so no verdict is kept for them.
 pub(crate) fn is_outlined(operands: &[Term]) -> bool {
-    operands.len() <= MOST_OUTLINED
+    (1..=3).contains(&operands.len())
 }

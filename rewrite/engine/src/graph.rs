@@ -4,6 +4,7 @@ use egg::{EGraph, Id, Language};
 use relane_ir::{Facts, OpId, Term, Type};
 use relane_lang::{EvalError, OpSet, Relaxations};
 use relane_specs::gpu;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::hash::{Hash, Hasher};
 
@@ -53,19 +54,15 @@ pub(crate) struct Graph {
     egraph: EGraph<Node, ()>,
     /// Indexed by id. Only a canonical id's entry is current.
     classes: Vec<Class>,
+    /// A quicker way to their classes than through egg.
+    constants: FxHashMap<(Type, u64), Id>,
 }
 
-/// egg clones each node several times, and `SmallVec` clones one element at a time.
+/// egg clones each node several times.
 impl Clone for Node {
     #[inline]
     fn clone(&self) -> Self {
-        let operands = match self.operands[..] {
-            [a] => Ids::from_buf_and_len([a; 4], 1),
-            [a, b] => Ids::from_buf_and_len([a, b, b, b], 2),
-            [a, b, c] => Ids::from_buf_and_len([a, b, c, c], 3),
-            _ => Ids::from_slice(&self.operands),
-        };
-        Self { operands, ..*self }
+        Self { operands: relane_ir::copied(&self.operands), ..*self }
     }
 }
 
@@ -100,6 +97,10 @@ impl Language for Node {
 }
 
 impl Graph {
+    pub fn with_room(classes: usize) -> Self {
+        Self { classes: Vec::with_capacity(classes), ..Self::default() }
+    }
+
     /// Gives the node's class, and whether it is new. A new class has no legal member yet.
     pub fn add(&mut self, node: Node, home: Scope) -> (Id, bool) {
         let (ty, ops) = (node.ty, OpSet::of(node.op));
@@ -130,13 +131,13 @@ impl Graph {
     }
 
     pub fn constant(&mut self, ty: Type, bits: u64) -> Id {
-        let (id, is_new) =
-            self.add(Node { op: gpu::CONSTANT, ty, attributes: bits, lanes: None, operands: Ids::new() }, Scope(0));
-        if is_new {
-            let class = &mut self[id];
-            (class.facts, class.is_constant, class.best, class.saving) =
-                (Facts::constant(ty, bits), true, Ok(id), Some(0));
+        if let Some(&id) = self.constants.get(&(ty, bits)) {
+            return id;
         }
+        let (id, _) = self.add(Node { op: gpu::CONSTANT, ty, attributes: bits, lanes: None, operands: Ids::new() }, Scope(0));
+        let class = &mut self[id];
+        (class.facts, class.is_constant, class.best, class.saving) = (Facts::constant(ty, bits), true, Ok(id), Some(0));
+        self.constants.insert((ty, bits), id);
         id
     }
 
@@ -181,6 +182,7 @@ impl Graph {
         self[id].best.as_ref().ok().map(|&best| self.node(best))
     }
 
+    #[inline]
     pub fn term(&self, id: Id) -> Term {
         let id = self.find(id);
         let class = &self.classes[usize::from(id)];
@@ -207,10 +209,12 @@ impl Graph {
     }
 
     /// The class of a value or a constant.
+    #[inline]
     pub fn class_of(&mut self, term: &Term) -> Id {
-        match (term, term.ty(), term.bits()) {
-            (&Term::Value(_, id), ..) => self.find(Id::from(id as usize)),
-            (_, Some(ty), Some(bits)) => self.constant(ty, bits),
+        match *term {
+            Term::Value(_, id) => self.find(Id::from(id as usize)),
+            Term::Const(ty, bits) => self.constant(ty, bits),
+            Term::Bool(holds) => self.constant(Type::BOOL, holds.into()),
             _ => unreachable!("the evaluator emits only values and constants"),
         }
     }

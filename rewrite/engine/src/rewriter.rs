@@ -58,6 +58,7 @@ impl<'a> Rewriter<'a> {
 
     pub fn function(&mut self, function: &Function) -> Result<Block, EvalError> {
         let mut source = Source::new(function);
+        self.graph = Graph::with_room(3 * source.op_count);
         self.region(&mut source, function.body)?;
         Ok(self.skeleton.close(Ids::new()))
     }
@@ -204,11 +205,16 @@ impl<'a> Rewriter<'a> {
         self.check_legal(id).map(|()| id)
     }
 
+    #[inline]
     pub fn check_legal(&self, id: Id) -> Result<(), EvalError> {
-        let circular = || {
-            EvalError::refusal(format!("`{}` lowers only to itself", self.spec.registry[self.graph.node(id).op].name))
-        };
-        self.graph[id].best.as_ref().map(drop).map_err(|why| why.clone().unwrap_or_else(circular))
+        if self.graph[id].best.is_ok() { Ok(()) } else { Err(self.why_illegal(id)) }
+    }
+
+    #[cold]
+    fn why_illegal(&self, id: Id) -> EvalError {
+        let name = &self.spec.registry[self.graph.node(id).op].name;
+        let why = self.graph[id].best.clone().err().flatten();
+        why.unwrap_or_else(|| EvalError::refusal(format!("`{name}` lowers only to itself")))
     }
 
     pub fn all_needed(&mut self, terms: &[Term]) -> Result<Ids, EvalError> {

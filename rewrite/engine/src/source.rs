@@ -14,6 +14,7 @@ pub(crate) struct Source<'a> {
     /// What each value became.
     pub terms: Vec<Term>,
     pub uses: Vec<u32>,
+    pub op_count: usize,
     definitions: Vec<Option<&'a Op>>,
 }
 
@@ -21,8 +22,9 @@ impl<'a> Source<'a> {
     pub fn new(function: &'a Function) -> Self {
         let count = function.value_count();
         let mut source =
-            Self { function, terms: vec![Term::Unit; count], uses: vec![0; count], definitions: vec![None; count] };
+            Self { function, terms: vec![Term::Unit; count], uses: vec![0; count], op_count: 0, definitions: vec![None; count] };
         for op in function.ops() {
+            source.op_count += 1;
             op.operands.iter().for_each(|operand| source.uses[operand.index()] += 1);
             op.results.iter().for_each(|result| source.definitions[result.index()] = Some(op));
         }

@@ -1,9 +1,8 @@
 //! Everything in a module but its function: ids, types, constants, capabilities and decorations.
 
+use crate::section::Section;
 use relane_ir::{Role, Scalar, Shape, Type};
 use relane_lang::{Settings, Spec};
-use rspirv::dr::{self, Operand};
-use rspirv::grammar::{self, INSTRUCTION_TABLE};
 use rspirv::spirv::{Capability, Decoration, Op, Scope, StorageClass, Word};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
@@ -11,7 +10,10 @@ use std::collections::BTreeSet;
 pub(crate) struct Declarations<'a> {
     spec: &'a Spec,
     host: &'a Settings,
-    pub module: dr::Module,
+    pub imports: Section,
+    pub annotations: Section,
+    /// Types, constants and variables.
+    pub globals: Section,
     pub capabilities: BTreeSet<Capability>,
     pub extensions: BTreeSet<String>,
     /// The scalar types that were declared.
@@ -24,26 +26,21 @@ pub(crate) struct Declarations<'a> {
     types: FxHashMap<Type, Word>,
     /// By type and bits. An undefined value has none.
     constants: FxHashMap<(Word, Option<u64>), Word>,
-    // rspirv finds an instruction's grammar by linear search.
-    grammar: FxHashMap<Op, &'static grammar::Instruction<'static>>,
-}
-
-/// Ids and literals assemble alike, so one kind of operand serves for both.
-pub(crate) fn words(words: &[Word]) -> Vec<Operand> {
-    words.iter().map(|&word| Operand::LiteralBit32(word)).collect()
 }
 
 impl<'a> Declarations<'a> {
     pub fn new(spec: &'a Spec, host: &'a Settings) -> Self {
         let capabilities =
             [Capability::Shader, Capability::VulkanMemoryModel, Capability::PhysicalStorageBufferAddresses].into();
-        let (module, extensions, scalars, types, constants, grammar, unique) = Default::default();
+        let (imports, annotations, globals, extensions, scalars, types, constants, unique) = Default::default();
         let mut missing = vec![(Scalar::U8, "host.int8"), (Scalar::U16, "host.int16")];
         missing.retain(|(_, setting)| !host.flag(spec, setting));
         Self {
             spec,
             host,
-            module,
+            imports,
+            annotations,
+            globals,
             capabilities,
             extensions,
             scalars,
@@ -52,7 +49,6 @@ impl<'a> Declarations<'a> {
             unique,
             types,
             constants,
-            grammar,
         }
     }
 
@@ -65,32 +61,19 @@ impl<'a> Declarations<'a> {
         self.next_id - 1
     }
 
-    pub fn instruction(
-        &mut self,
-        op: Op,
-        result_type: Option<Word>,
-        result_id: Option<Word>,
-        operands: Vec<Operand>,
-    ) -> dr::Instruction {
-        let class = *self.grammar.entry(op).or_insert_with(|| INSTRUCTION_TABLE.get(op));
-        dr::Instruction { class, result_type, result_id, operands }
-    }
-
     /// Declares a type, a constant or a variable.
     pub fn global(&mut self, op: Op, ty: Option<Word>, operands: &[Word]) -> Word {
         let id = self.id();
-        let instruction = self.instruction(op, ty, Some(id), words(operands));
-        self.module.types_global_values.push(instruction);
+        self.globals.push(op, [ty.as_slice(), &[id], operands]);
         id
     }
 
     pub fn annotate(&mut self, op: Op, operands: &[Word]) {
-        let instruction = self.instruction(op, None, None, words(operands));
-        self.module.annotations.push(instruction);
+        self.annotations.push(op, [operands]);
     }
 
     pub fn decorate(&mut self, id: Word, decoration: Decoration, values: &[Word]) {
-        self.annotate(Op::Decorate, &[&[id, decoration as Word], values].concat());
+        self.annotations.push(Op::Decorate, [&[id, decoration as Word], values]);
     }
 
     pub fn require(&mut self, capability: Capability, extension: Option<&str>) {

@@ -8,6 +8,7 @@ mod declarations;
 mod descriptors;
 mod modes;
 mod reflection;
+mod section;
 mod stage;
 mod variables;
 
@@ -20,7 +21,7 @@ pub use stage::StageVariable;
 use relane_ir::Module;
 use relane_lang::Relaxations;
 use relane_passes::{Context, Outcome, PassError};
-use rspirv::binary::{Assemble, Disassemble};
+use rspirv::binary::Disassemble;
 
 const DIALECT: &str = "spv";
 
@@ -38,9 +39,9 @@ pub fn translate(context: &Context, mut module: Module) -> Result<Translation, P
         relaxed |= relane_passes::to_gpu(context, &mut module)?;
     }
     relaxed |= lower(context, &mut module)?;
-    let (printed, reflection) = body::print(context, &module, false)?;
+    let (words, reflection) = body::print(context, &module, false)?;
     let reflection = Reflection { version: 1, relaxations: relaxed.names(context.spec), ..reflection };
-    Ok(Translation { words: printed.assemble(), reflection, lowered: module })
+    Ok(Translation { words, reflection, lowered: module })
 }
 
 /// From the `gpu` dialect to `spv`.
@@ -50,10 +51,7 @@ pub fn lower(context: &Context, module: &mut Module) -> Outcome {
 
 /// The disassembly of what [`lower`] gave. A line such as `; 0x0070` has the guest address of those after it.
 pub fn listing(context: &Context, lowered: &Module) -> Result<String, PassError> {
-    let (mut printed, _) = body::print(context, lowered, true)?;
-    // Only the loader knows the kinds of operands, and it rejects these.
-    printed.execution_modes.retain(|mode| mode.class.opcode != rspirv::spirv::Op::ExecutionModeId);
-    let loaded = rspirv::dr::load_words(printed.assemble());
+    let loaded = rspirv::dr::load_words(body::print(context, lowered, true)?.0);
     let text =
         loaded.map_err(|error| PassError::Limit(format!("cannot disassemble the module: {error}")))?.disassemble();
     let address = |line: &str| line.trim().strip_prefix("OpLine %0 ")?.split(' ').next()?.parse::<u32>().ok();

@@ -1,12 +1,12 @@
 //! The entry point with its execution modes, and the finished module.
 
 use crate::Reflection;
-use crate::declarations::{Declarations, words};
+use crate::declarations::Declarations;
+use crate::section::{Section, text};
 use crate::variables::{Size, Variable, Variables};
 use relane_ir::{Kernel, ShaderStage, Term};
 use relane_shader::Interface;
-use rspirv::dr::{self, Operand};
-use rspirv::spirv::{AddressingModel, Capability, ExecutionMode, ExecutionModel, MemoryModel, Op, Word};
+use rspirv::spirv::{AddressingModel, Capability, ExecutionMode, ExecutionModel, MAGIC_NUMBER, MemoryModel, Op, Word};
 
 /// The end of each setting's name, with the mode that it allows.
 const FLOAT_MODES: [(&str, ExecutionMode, Capability); 3] = [
@@ -15,13 +15,18 @@ const FLOAT_MODES: [(&str, ExecutionMode, Capability); 3] = [
     ("nearest_mode", ExecutionMode::RoundingModeRTE, Capability::RoundingModeRTE),
 ];
 
+const VERSION_1_5: Word = 0x1_0500;
+/// That of rspirv, in Khronos's registry.
+const GENERATOR: Word = 0xf_0000;
+
 pub(crate) fn finish(
     mut declarations: Declarations,
     variables: &Variables,
     descriptors: &[Word],
     kernel: &Kernel,
     entry: Word,
-) -> (dr::Module, Reflection) {
+    function: Section,
+) -> (Vec<Word>, Reflection) {
     let interface = Interface::recorded(kernel);
     let mut reflection = Reflection {
         entry_point: "main".to_owned(),
@@ -62,29 +67,21 @@ pub(crate) fn finish(
     }
     reflection.subgroup_size.take_if(|_| declarations.offers("host.subgroup_size_varies"));
 
-    let plain = |op, operands| dr::Instruction::new(op, None, None, operands);
-    let text = |text: &str| Operand::LiteralString(text.replace('\0', ""));
     let interface: Vec<Word> = variables.declared.values().chain(descriptors).copied().collect();
-    let entry_point = [words(&[model as Word, entry]), vec![text(&reflection.entry_point)], words(&interface)];
-    let Declarations { mut module, capabilities, extensions, next_id, .. } = declarations;
-    module.capabilities =
-        capabilities.iter().map(|&capability| plain(Op::Capability, words(&[capability as Word]))).collect();
-    module.extensions = extensions.iter().map(|extension| plain(Op::Extension, vec![text(extension)])).collect();
-    module.memory_model = Some(plain(
-        Op::MemoryModel,
-        words(&[AddressingModel::PhysicalStorageBuffer64 as Word, MemoryModel::Vulkan as Word]),
-    ));
-    module.entry_points.push(plain(Op::EntryPoint, entry_point.concat()));
-    module.execution_modes =
-        modes.iter().map(|mode| plain(Op::ExecutionMode, words(&[&[entry], &mode[..]].concat()))).collect();
+    let Declarations { imports, annotations, globals, capabilities, extensions, next_id, .. } = declarations;
+    let mut start = Section(vec![MAGIC_NUMBER, VERSION_1_5, GENERATOR, next_id, 0]);
+    capabilities.iter().for_each(|&capability| start.push(Op::Capability, [&[capability as Word]]));
+    extensions.iter().for_each(|extension| start.push(Op::Extension, [&text(extension)]));
+    start.0.extend(imports.0);
+    start.push(Op::MemoryModel, [&[AddressingModel::PhysicalStorageBuffer64 as Word, MemoryModel::Vulkan as Word]]);
+    start.push(Op::EntryPoint, [&[model as Word, entry], &text(&reflection.entry_point), &interface]);
+    modes.iter().for_each(|mode| start.push(Op::ExecutionMode, [&[entry], mode]));
     // An instruction has at most 65,535 words.
-    let name: String = kernel.name.chars().take(4096).collect();
-    module.debug_names.push(plain(Op::Name, vec![Operand::IdRef(entry), text(&name)]));
-    module.header.insert(dr::ModuleHeader::new(next_id)).set_version(1, 5);
+    start.push(Op::Name, [&[entry], &text(&String::from_iter(kernel.name.chars().take(4096)))]);
 
     reflection.capabilities = capabilities.iter().map(|capability| format!("{capability:?}")).collect();
     reflection.extensions = extensions.into_iter().collect();
-    (module, reflection)
+    ([start.0, annotations.0, globals.0, function.0].concat(), reflection)
 }
 
 /// The profile's float behaviour was measured under every mode that it offers, so the module asks for them all.

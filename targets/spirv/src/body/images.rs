@@ -131,12 +131,9 @@ fn indexing(kind: DescriptorKind) -> [Capability; 2] {
 }
 
 impl Printer<'_> {
-    /// Notes the result of an op that names a descriptor. Gives false for any other.
-    pub(super) fn note_descriptor(&mut self, name: &str, listed: &[Term], result: Option<Value>) -> bool {
-        result
-            .zip(Element::described(name, listed))
-            .map(|(result, element)| self.images.elements.insert(result, element))
-            .is_some()
+    /// Notes the result of an op that names a descriptor. Its index is a position among the op's operands.
+    pub(super) fn note_descriptor(&mut self, result: Value, element: Element) {
+        self.images.elements.insert(result, Element { index: self.operands[element.index.index()], ..element });
     }
 
     /// The id of an operand of `user`, if the operand concerns images.
@@ -159,7 +156,7 @@ impl Printer<'_> {
                 let image = self.descriptor_pointer(descriptor(self, image)?, Spv::ImageTexelPointer);
                 let pointer = [StorageClass::Image as Word, self.declarations.ty(Type::U32)];
                 let ty = self.declarations.unique(Spv::TypePointer, &pointer);
-                let operands = [image.id, self.id(Value(at)), self.id(Value(sample))];
+                let operands = [image.id, self.id(self.operands[at as usize]), self.id(self.operands[sample as usize])];
                 self.choosing(Spv::ImageTexelPointer, ty, &operands, image.varies)
             }
             ("@offset", numbers) => self.signed_constant(numbers),
@@ -168,8 +165,8 @@ impl Printer<'_> {
     }
 
     fn element_of(&self, term: &Term) -> Option<Element> {
-        let Term::Value(_, value) = *term else { return None };
-        self.images.elements.get(&Value(value)).copied()
+        let Term::Value(_, position) = *term else { return None };
+        self.images.elements.get(&self.operands[position as usize]).copied()
     }
 
     fn descriptor_pointer(&mut self, Element { key, index }: Element, user: Spv) -> Chosen {

@@ -4,17 +4,17 @@ mod driver_faults;
 mod images;
 mod ops;
 
-use crate::declarations::{Declarations, words};
+use crate::declarations::Declarations;
+use crate::section::Section;
 use crate::variables::Variables;
 use crate::{Reflection, modes};
 use relane_ir::{Function, Module, Op, RegionRef, Type, Value};
 use relane_lang::{EvalError, Settings, Spec};
 use relane_passes::{Context, PassError};
 use relane_specs::gpu;
-use rspirv::dr::{self, Operand};
 use rspirv::spirv::{Op as Spv, Word};
 use rustc_hash::FxHashMap;
-use std::sync::Arc;
+use std::rc::Rc;
 
 struct Printer<'a> {
     spec: &'a Spec,
@@ -26,9 +26,12 @@ struct Printer<'a> {
     /// The id of each value, except for constants, which are declared when they are first used.
     ids: Vec<Word>,
     constants: Vec<Option<u64>>,
-    blocks: Vec<dr::Block>,
-    /// What each name in a `prints` stands for: an instruction, and the operands that it starts with.
-    opcodes: FxHashMap<Arc<str>, (Spv, Vec<Word>)>,
+    body: Section,
+    /// Of the block that is being printed.
+    label: Word,
+    spellings: FxHashMap<ops::Form, Rc<ops::Spelling>>,
+    /// Those of the op that is being printed. A value in a spelling is a position among them.
+    operands: &'a [Value],
     glsl: Option<Word>,
     address: u32,
     marks_addresses: bool,
@@ -39,13 +42,12 @@ pub(crate) fn print(
     context: &Context,
     module: &Module,
     marks_addresses: bool,
-) -> Result<(dr::Module, Reflection), PassError> {
+) -> Result<(Vec<Word>, Reflection), PassError> {
     let (spec, function) = (context.spec, &module.function);
     let settings = &context.host.with_kernel(spec, &module.kernel);
     let mut declarations = Declarations::new(spec, settings);
     let variables = Variables::new(module, &mut declarations);
     let (ids, constants) = (vec![0; function.value_count()], vec![None; function.value_count()]);
-    let (blocks, opcodes) = Default::default();
     let mut printer = Printer {
         spec,
         settings,
@@ -55,8 +57,10 @@ pub(crate) fn print(
         images: Default::default(),
         ids,
         constants,
-        blocks,
-        opcodes,
+        body: Section(Vec::with_capacity(6 * function.op_count())),
+        label: 0,
+        spellings: FxHashMap::default(),
+        operands: &[],
         glsl: None,
         address: 0,
         marks_addresses,
@@ -64,55 +68,51 @@ pub(crate) fn print(
     let entry =
         printer.function().map_err(|error| PassError::At { address: printer.address, cause: error.render(spec) })?;
     let (ids, descriptors) = printer.images.finish(&mut printer.declarations, &module.kernel);
-    let (printed, reflection) = modes::finish(printer.declarations, &printer.variables, &ids, &module.kernel, entry);
+    let Printer { declarations, variables, body, .. } = printer;
+    let (printed, reflection) = modes::finish(declarations, &variables, &ids, &module.kernel, entry, body);
     Ok((printed, Reflection { descriptors, ..reflection }))
 }
 
-impl Printer<'_> {
+impl<'a> Printer<'a> {
     fn function(&mut self) -> Result<Word, EvalError> {
         let void = self.declarations.ty(Type::UNIT);
         let signature = self.declarations.global(Spv::TypeFunction, None, &[void]);
         let (entry, start) = (self.declarations.id(), self.declarations.id());
+        self.statement(Spv::Function, &[void, entry, 0, signature]);
         self.start_block(start);
         self.region(self.function.body)?;
         self.statement(Spv::Return, &[]);
+        self.statement(Spv::FunctionEnd, &[]);
         self.count_twin_conditions();
-        let def = Some(self.declarations.instruction(Spv::Function, Some(void), Some(entry), words(&[0, signature])));
-        let end = Some(self.declarations.instruction(Spv::FunctionEnd, None, None, Vec::new()));
-        let blocks = std::mem::take(&mut self.blocks);
-        self.declarations.module.functions.push(dr::Function { def, end, parameters: Vec::new(), blocks });
         Ok(entry)
     }
 
     fn start_block(&mut self, label: Word) {
-        let label = Some(self.declarations.instruction(Spv::Label, None, Some(label), Vec::new()));
-        self.blocks.push(dr::Block { label, instructions: Vec::new() });
-    }
-
-    fn current_label(&self) -> Word {
-        self.blocks.last().and_then(dr::Block::label_id).expect("a block is started")
+        self.label = label;
+        self.statement(Spv::Label, &[label]);
     }
 
     fn push(&mut self, op: Spv, result: Option<Value>, operands: &[Word]) {
-        let ty = result.map(|result| self.declarations.ty(self.function[result]));
-        let id = result.map(|result| {
-            self.ids[result.index()] = self.declarations.id();
-            self.ids[result.index()]
-        });
-        let instruction = self.declarations.instruction(op, ty, id, words(operands));
-        self.blocks.last_mut().expect("a block is started").instructions.push(instruction);
+        let Some(result) = result else { return self.statement(op, operands) };
+        let ty = self.declarations.ty(self.function[result]);
+        self.ids[result.index()] = self.temporary(op, ty, operands);
     }
 
     fn push_member(&mut self, op: Spv, result: Value, member: Word, operands: &[Word]) {
         let (ty, pair) = (self.declarations.ty(self.function[result]), self.declarations.id());
-        let ty = self.declarations.pair(ty);
-        let instruction = self.declarations.instruction(op, Some(ty), Some(pair), words(operands));
-        self.blocks.last_mut().expect("a block is started").instructions.push(instruction);
+        self.body.push(op, [&[self.declarations.pair(ty), pair], operands]);
         self.push(Spv::CompositeExtract, Some(result), &[pair, member]);
     }
 
+    /// An instruction whose result is no value of the IR.
+    fn temporary(&mut self, op: Spv, ty: Word, operands: &[Word]) -> Word {
+        let id = self.declarations.id();
+        self.body.push(op, [&[ty, id], operands]);
+        id
+    }
+
     fn statement(&mut self, op: Spv, operands: &[Word]) {
-        self.push(op, None, operands);
+        self.body.push(op, [operands]);
     }
 
     fn id(&mut self, value: Value) -> Word {
@@ -152,10 +152,10 @@ impl Printer<'_> {
 
     fn branch(&mut self, op: &Op) -> Result<(), EvalError> {
         let function = self.function;
-        let (header, merge) = (self.current_label(), self.declarations.id());
+        let (header, merge) = (self.label, self.declarations.id());
         // An empty side jumps straight to the merge, but the two targets must differ.
-        let is_empty = op.regions.iter().map(|&side| function[side].ops.len() == 1).collect::<Vec<_>>();
-        let skipped = is_empty.iter().rposition(|&is_empty| is_empty);
+        let is_empty = |&side: &RegionRef| function[side].ops.len() == 1;
+        let skipped = op.regions.iter().rposition(is_empty);
         let labels = [0, 1].map(|side| if skipped == Some(side) { merge } else { self.declarations.id() });
         let condition = self.id(op.operands[0]);
         self.statement(Spv::SelectionMerge, &[merge, 0]);
@@ -164,7 +164,7 @@ impl Printer<'_> {
         for side in (0..2).filter(|&side| skipped != Some(side)) {
             self.start_block(labels[side]);
             self.region(op.regions[side])?;
-            ends[side] = self.current_label();
+            ends[side] = self.label;
             self.statement(Spv::Branch, &[merge]);
         }
         self.start_block(merge);
@@ -179,20 +179,21 @@ impl Printer<'_> {
     /// of a loop in the lanes that have left. A GPU is faster leaving at the bottom.
     fn repeat(&mut self, op: &Op) -> Result<(), EvalError> {
         let (function, body) = (self.function, op.regions[0]);
-        let (before, leaves_at_top) = (self.current_label(), self.declarations.offers("host.lockstep"));
+        let (before, leaves_at_top) = (self.label, self.declarations.offers("host.lockstep"));
         let [header, start, latch, merge] = [(); 4].map(|()| self.declarations.id());
         self.statement(Spv::Branch, &[header]);
-        let header_block = self.blocks.len();
         self.start_block(header);
+        // Where each phi has its next value, which is not known yet.
+        let mut gaps = Vec::new();
         for (&argument, &first) in function[body].arguments.iter().zip(&op.operands) {
             let first = self.id(first);
-            self.push(Spv::Phi, Some(argument), &[first, before]);
+            self.push(Spv::Phi, Some(argument), &[first, before, 0, latch]);
+            gaps.push(self.body.0.len() - 2);
         }
         let runs = leaves_at_top.then(|| {
-            let (id, ty, first) =
-                (self.declarations.id(), self.declarations.ty(Type::BOOL), self.declarations.constant(Type::BOOL, 1));
-            let phi = self.declarations.instruction(Spv::Phi, Some(ty), Some(id), words(&[first, before]));
-            self.blocks[header_block].instructions.push(phi);
+            let (ty, first) = (self.declarations.ty(Type::BOOL), self.declarations.constant(Type::BOOL, 1));
+            let id = self.temporary(Spv::Phi, ty, &[first, before, 0, latch]);
+            gaps.push(self.body.0.len() - 2);
             id
         });
         self.statement(Spv::LoopMerge, &[merge, latch, 0]);
@@ -207,9 +208,7 @@ impl Printer<'_> {
         self.go_on((!leaves_at_top).then_some(yielded[0]), header, merge);
         self.start_block(merge);
 
-        for (phi, next) in self.blocks[header_block].instructions.iter_mut().zip(next) {
-            phi.operands.extend([next, latch].map(Operand::IdRef));
-        }
+        gaps.into_iter().zip(next).for_each(|(gap, next)| self.body.0[gap] = next);
         for ((result, argument), &last) in op.results.iter().zip(&function[body].arguments).zip(&yielded[1..]) {
             self.ids[result.index()] = if leaves_at_top { self.ids[argument.index()] } else { last };
         }

@@ -1,23 +1,83 @@
 //! Prints each `spv` op as its `prints` clause says.
 
 use super::Printer;
+use crate::section::text;
 use crate::stage::Port;
 use crate::variables::Variable;
-use relane_ir::{Op, Term, Type, Value};
-use relane_lang::{Body, EvalError, Evaluator, NoValues, Terms};
+use relane_ir::{Op, OpId, Term, Type, Value};
+use relane_lang::{Body, EvalError, Evaluator, NoValues, Span};
+use relane_shader::Element;
 use rspirv::grammar::{GLSL_STD_450_INSTRUCTION_TABLE, INSTRUCTION_TABLE};
-use rspirv::spirv::{Op as Spv, Word};
-use std::sync::Arc;
+use rspirv::spirv::{Decoration, Op as Spv, Word};
+use smallvec::SmallVec;
+use std::rc::Rc;
+
+/// All that decides how an op prints: itself, its attributes, and its operands' types.
+pub(super) type Form = (OpId, u64, SmallVec<[Type; 4]>);
+
+pub(super) enum Spelling {
+    Descriptor(Element),
+    Instruction(Instruction),
+}
+
+pub(super) struct Instruction {
+    opcode: Spv,
+    /// The words that it starts with, and then the operands that `prints` lists.
+    start: Vec<Word>,
+    listed: Vec<Term>,
+    /// Which of a pair is the result.
+    member: Option<Word>,
+    decorations: Vec<Decoration>,
+    span: Span,
+}
 
 impl<'a> Printer<'a> {
-    pub(super) fn op(&mut self, op: &Op) -> Result<(), EvalError> {
-        let (def, semantics) = (&self.spec.registry[op.id], self.spec.semantics(op.id));
-        let prints = semantics
-            .prints
-            .as_ref()
-            .ok_or_else(|| EvalError::refusal(format!("`{}` is not an op of SPIR-V", def.name)))?;
-        let operands: Terms = op.operands.iter().map(|&value| Term::Value(self.function[value], value.0)).collect();
+    pub(super) fn op(&mut self, op: &'a Op) -> Result<(), EvalError> {
+        self.operands = &op.operands;
+        let mut form: Form = (op.id, op.attributes, SmallVec::new());
+        op.operands.iter().for_each(|&operand| form.2.push(self.function[operand]));
+        let spelling = match self.spellings.get(&form) {
+            Some(known) => known.clone(),
+            None => self.spell(op).map(Rc::new).inspect(|new| _ = self.spellings.insert(form, new.clone()))?,
+        };
         let result = op.results.first().copied();
+        match &*spelling {
+            &Spelling::Descriptor(element) => result.into_iter().for_each(|result| self.note_descriptor(result, element)),
+            Spelling::Instruction(instruction) => self.instruction(instruction, result)?,
+        }
+        Ok(())
+    }
+
+    fn instruction(&mut self, instruction: &Instruction, result: Option<Value>) -> Result<(), EvalError> {
+        let &Instruction { opcode, member, span, .. } = instruction;
+        let mut words = SmallVec::<[Word; 8]>::new();
+        instruction.start.iter().for_each(|&word| words.push(word));
+        for operand in &instruction.listed {
+            let id = self.image_operand(operand, opcode).transpose().unwrap_or_else(|| self.operand(operand));
+            words.push(id.map_err(|error| error.through(span))?);
+        }
+        match (result, member, &words[..]) {
+            (Some(result), None, &[same]) if opcode == Spv::CopyObject => self.ids[result.index()] = same,
+            (Some(result), Some(member), _) => self.push_member(opcode, result, member, &words),
+            _ => self.push(opcode, result, &words),
+        }
+        if opcode == Spv::Kill {
+            let unreachable = self.declarations.id();
+            self.start_block(unreachable);
+        }
+        for (&decoration, result) in instruction.decorations.iter().zip(result.iter().cycle()) {
+            self.declarations.decorate(self.ids[result.index()], decoration, &[]);
+        }
+        Ok(())
+    }
+
+    /// Also declares what the op needs.
+    fn spell(&mut self, op: &Op) -> Result<Spelling, EvalError> {
+        let (def, semantics) = (&self.spec.registry[op.id], self.spec.semantics(op.id));
+        let foreign = || EvalError::refusal(format!("`{}` is not an op of SPIR-V", def.name));
+        let prints = semantics.prints.as_ref().ok_or_else(foreign)?;
+        let operands = Vec::from_iter(op.operands.iter().zip(0..).map(|(&value, at)| Term::Value(self.function[value], at)));
+        let (result, span) = (op.results.first().map(|&result| self.function[result]), prints.span());
         let printed = self.clause(prints, op, &operands)?;
         let (name, listed, member) = match &printed {
             Term::Text(name) => (name, &operands[..], None),
@@ -28,40 +88,24 @@ impl<'a> Printer<'a> {
                 (name, rest, Some(*member as Word))
             }
             Term::List(items) if let [Term::Text(name), rest @ ..] = &items[..] => (name, rest, None),
-            _ => {
-                return Err(
-                    EvalError::new("`prints` gives a name, or a list that starts with one").through(prints.span())
-                );
-            }
+            _ => return Err(EvalError::new("`prints` gives a name, or a list that starts with one").through(span)),
         };
-        if self.note_descriptor(name, listed, result) {
-            return Ok(());
+        if let Some(element) = result.and(Element::described(name, listed)) {
+            return Ok(Spelling::Descriptor(element));
         }
-        let (mut opcode, mut words) = self.opcode(name).map_err(|error| error.through(prints.span()))?;
-        for operand in listed {
-            let id = self.image_operand(operand, opcode).transpose().unwrap_or_else(|| self.operand(operand));
-            words.push(id.map_err(|error| error.through(prints.span()))?);
-        }
+        let (mut opcode, start) = self.opcode(name).map_err(|error| error.through(span))?;
         // Two types may have one carrier, and a cast must change the type.
-        if opcode == Spv::Bitcast
-            && result.map(|result| self.declarations.ty(self.function[result]))
-                == operands[0].ty().map(|ty| self.declarations.ty(ty))
-        {
+        let carrier = |ty: Option<Type>| ty.map(|ty| self.declarations.carrier(ty));
+        if opcode == Spv::Bitcast && carrier(result) == carrier(operands.first().and_then(Term::ty)) {
             opcode = Spv::CopyObject;
         }
         self.check_carriers(opcode, op)?;
-        match (result, member, &words[..]) {
-            (Some(result), None, &[same]) if opcode == Spv::CopyObject => self.ids[result.index()] = same,
-            (Some(result), Some(member), _) => self.push_member(opcode, result, member, &words),
-            _ => self.push(opcode, result, &words),
+        let mut decorations = Vec::new();
+        if let Some(needs) = &semantics.needs {
+            let needed = self.clause(needs, op, &operands)?;
+            self.provide(&needed, result.is_some(), &mut decorations).map_err(|error| error.through(needs.span()))?;
         }
-        if opcode == Spv::Kill {
-            let unreachable = self.declarations.id();
-            self.start_block(unreachable);
-        }
-        let Some(needs) = &semantics.needs else { return Ok(()) };
-        let needed = self.clause(needs, op, &operands)?;
-        self.provide(&needed, result).map_err(|error| error.through(needs.span()))
+        Ok(Spelling::Instruction(Instruction { opcode, start, listed: listed.to_vec(), member, decorations, span }))
     }
 
     /// An instruction would take a narrow value's whole word, so only one that moves it is right.
@@ -80,30 +124,21 @@ impl<'a> Printer<'a> {
         Evaluator::new(self.spec, self.settings, &mut NoValues).clause(body, op.id, op.attributes, operands)
     }
 
-    fn opcode(&mut self, name: &Arc<str>) -> Result<(Spv, Vec<Word>), EvalError> {
-        if let Some(known) = self.opcodes.get(name) {
-            return Ok(known.clone());
-        }
-        let unknown = || EvalError::new(format!("SPIR-V has no instruction `{name}`"));
+    fn opcode(&mut self, name: &str) -> Result<(Spv, Vec<Word>), EvalError> {
         let found = match name.strip_prefix("GLSL.") {
             Some(name) => {
-                let extended =
-                    GLSL_STD_450_INSTRUCTION_TABLE.iter().find(|known| known.opname == name).ok_or_else(unknown)?;
-                (Spv::ExtInst, vec![self.glsl(), extended.opcode.into()])
+                let extended = GLSL_STD_450_INSTRUCTION_TABLE.iter().find(|known| known.opname == name);
+                extended.map(|extended| (Spv::ExtInst, vec![self.glsl(), extended.opcode.into()]))
             }
-            None => {
-                (INSTRUCTION_TABLE.iter().find(|known| known.opname == &**name).ok_or_else(unknown)?.opcode, Vec::new())
-            }
+            None => INSTRUCTION_TABLE.iter().find(|known| known.opname == name).map(|known| (known.opcode, Vec::new())),
         };
-        self.opcodes.insert(name.clone(), found.clone());
-        Ok(found)
+        found.ok_or_else(|| EvalError::new(format!("SPIR-V has no instruction `{name}`")))
     }
 
     fn glsl(&mut self) -> Word {
         *self.glsl.get_or_insert_with(|| {
             let id = self.declarations.id();
-            let import = self.declarations.instruction(Spv::ExtInstImport, None, Some(id), vec!["GLSL.std.450".into()]);
-            self.declarations.module.ext_inst_imports.push(import);
+            self.declarations.imports.push(Spv::ExtInstImport, [&[id], &text("GLSL.std.450")]);
             id
         })
     }
@@ -111,7 +146,7 @@ impl<'a> Printer<'a> {
     fn operand(&mut self, term: &Term) -> Result<Word, EvalError> {
         let variable = match *term {
             Term::Int(literal) => return Ok(literal as Word),
-            Term::Value(_, value) => return Ok(self.id(Value(value))),
+            Term::Value(_, position) => return Ok(self.id(self.operands[position as usize])),
             Term::Const(ty, bits) => return Ok(self.declarations.constant(ty, bits)),
             Term::Bool(value) => return Ok(self.declarations.constant(Type::BOOL, value.into())),
             Term::Type(ty) => return Ok(self.declarations.ty(ty)),
@@ -153,25 +188,13 @@ impl<'a> Printer<'a> {
         self.temporary(Spv::AccessChain, pointer, &chain)
     }
 
-    /// An instruction whose result is no value of the IR.
-    pub(super) fn temporary(&mut self, op: Spv, ty: Word, operands: &[Word]) -> Word {
-        let id = self.declarations.id();
-        let instruction = self.declarations.instruction(op, Some(ty), Some(id), crate::declarations::words(operands));
-        self.blocks.last_mut().expect("a block is started").instructions.push(instruction);
-        id
-    }
-
-    fn provide(&mut self, needed: &Term, result: Option<Value>) -> Result<(), EvalError> {
-        match (needed, result) {
-            (Term::Unit, _) => {}
-            (Term::List(items), _) => items.iter().try_for_each(|item| self.provide(item, result))?,
-            (Term::Text(name), _) if name.starts_with("SPV_") => {
-                self.declarations.extensions.insert(name.to_string());
-            }
-            (Term::Text(name), _) if let Ok(capability) = name.parse() => self.declarations.require(capability, None),
-            (Term::Text(name), Some(result)) if let Ok(decoration) = name.parse() => {
-                self.declarations.decorate(self.ids[result.index()], decoration, &[]);
-            }
+    fn provide(&mut self, needed: &Term, has_result: bool, decorations: &mut Vec<Decoration>) -> Result<(), EvalError> {
+        match needed {
+            Term::Unit => {}
+            Term::List(items) => items.iter().try_for_each(|item| self.provide(item, has_result, decorations))?,
+            Term::Text(name) if name.starts_with("SPV_") => _ = self.declarations.extensions.insert(name.to_string()),
+            Term::Text(name) if let Ok(capability) = name.parse() => self.declarations.require(capability, None),
+            Term::Text(name) if has_result && let Ok(decoration) = name.parse() => decorations.push(decoration),
             _ => return Err(EvalError::new("`needs` gives the names of capabilities, extensions and decorations")),
         }
         Ok(())
