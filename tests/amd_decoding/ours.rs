@@ -52,16 +52,18 @@ impl<'a> Decoder<'a> {
         let (guest, architecture) = self.spec.architecture(self.target.chip.name()).expect("the specs have the chip");
         let (mut bits, mut sink) = (InstructionBits::new(&word.to_le_bytes()), Discard(0));
         let mut evaluator = Evaluator::new(self.spec, &self.settings, &mut sink);
-        evaluator.mode = self.mode;
         let (least_size, opcode) = evaluator.size_and_opcode(guest, &mut bits)?;
         let mut first_error = None;
         for &op in architecture.opcodes.get(&opcode).into_iter().flatten() {
             match evaluator.decode(op, bits, least_size) {
-                Ok(Some(Instruction { size, fields })) => {
-                    let text = evaluator.syntax(op, &fields)?.to_string();
-                    let failure = evaluator.expand_instruction(op, &fields).err();
-                    let failure = failure.and_then(|first| self.failure_in_stages(op, &fields, first));
-                    return Ok(Decoded { text, size: size as usize, failure });
+                Ok(Some(instruction)) => {
+                    let mut sink = Discard(0);
+                    let mut evaluator = Evaluator::new(self.spec, &self.settings, &mut sink);
+                    evaluator.mode = self.mode;
+                    let text = evaluator.syntax(op, &instruction)?.to_string();
+                    let failure = evaluator.expand_instruction(op, &instruction).err();
+                    let failure = failure.and_then(|first| self.failure_in_stages(op, &instruction, first));
+                    return Ok(Decoded { text, size: instruction.size as usize, failure });
                 }
                 Ok(None) => {}
                 Err(error) => drop(first_error.get_or_insert(error)),
@@ -71,11 +73,11 @@ impl<'a> Decoder<'a> {
     }
 
     /// A fault in any stage, or else the first refusal if every stage refuses.
-    fn failure_in_stages(&self, op: OpId, fields: &[Term], mut failure: EvalError) -> Option<EvalError> {
+    fn failure_in_stages(&self, op: OpId, instruction: &Instruction, mut failure: EvalError) -> Option<EvalError> {
         for settings in &self.stages {
             if failure.is_refusal() {
                 let error =
-                    Evaluator::new(self.spec, settings, &mut Discard(0)).expand_instruction(op, fields).err()?;
+                    Evaluator::new(self.spec, settings, &mut Discard(0)).expand_instruction(op, instruction).err()?;
                 if !error.is_refusal() || failure.message().starts_with("only the") {
                     failure = error;
                 }

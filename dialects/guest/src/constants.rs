@@ -1,7 +1,7 @@
 //! Runs instructions on what is known of their registers.
 
 use crate::Transfer;
-use relane_ir::{Arithmetic, Facts, OpId, Primitive, Term, Traits, Type};
+use relane_ir::{Instruction, Arithmetic, Facts, OpId, Primitive, Term, Traits, Type};
 use relane_lang::{Body, EvalError, Evaluator, Settings, Sink, Spec, Terms};
 use smallvec::SmallVec;
 use std::collections::BTreeMap;
@@ -100,11 +100,11 @@ impl<'a> Machine<'a> {
         Evaluator::new(self.spec, self.settings, self).run(entry, &[]).map(drop)
     }
 
-    pub fn run(&mut self, op: OpId, fields: &[Term], address: u32, mode: u32) -> Result<(), EvalError> {
+    pub fn run(&mut self, op: OpId, instruction: &Instruction, address: u32, mode: u32) -> Result<(), EvalError> {
         self.values.clear();
         let mut evaluator = Evaluator::new(self.spec, self.settings, self);
         (evaluator.address, evaluator.mode) = (address, mode);
-        evaluator.expand_instruction(op, fields)
+        evaluator.expand_instruction(op, instruction)
     }
 
     fn known(&self, term: &Term) -> Known {

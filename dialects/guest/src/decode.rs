@@ -2,7 +2,7 @@
 
 use crate::{Flow, GuestError, Place, Program, targets};
 use relane_ir::{Function, Instruction, Kernel, Module, Op, OpId};
-use relane_lang::{Architecture, EvalError, Evaluator, Guest, InstructionBits, NoValues, Settings, Spec};
+use relane_lang::{Architecture, Decodings, EvalError, Evaluator, Guest, InstructionBits, NoValues, Settings, Spec};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::LazyCell;
 use std::fmt::Write;
@@ -17,6 +17,7 @@ pub(crate) struct Decoder<'a> {
     guest: &'a Guest,
     architecture: &'a Architecture,
     decoded: FxHashMap<u32, (OpId, Instruction)>,
+    forms: Decodings,
 }
 
 /// The instructions that can be reached from the kernel's entry, in the order of their addresses.
@@ -59,7 +60,7 @@ pub fn disassemble(spec: &Spec, program: &Program) -> Result<String, GuestError>
     let (entry, mut address) = (program.kernel.entry, program.kernel.entry);
     let end = LazyCell::new(|| decode(spec, program).ok()?.function.ops().map(|op| op.address).max());
     while ((address - entry) as usize) < program.own_bytes {
-        let (op, Instruction { size, fields }) = match decoder.at(address) {
+        let (op, instruction) = match decoder.at(address) {
             // A compiler may put constants after the last instruction that can run.
             Err(_) if end.is_some_and(|last| last < address) => {
                 let rest = &program.code[address as usize..entry as usize + program.own_bytes];
@@ -73,9 +74,9 @@ pub fn disassemble(spec: &Spec, program: &Program) -> Result<String, GuestError>
         let mut sink = NoValues;
         let mut evaluator = Evaluator::new(spec, &settings, &mut sink);
         evaluator.address = address;
-        let text = evaluator.syntax(op, &fields).map_err(|error| decoder.error(address, &error))?;
+        let text = evaluator.syntax(op, &instruction).map_err(|error| decoder.error(address, &error))?;
         writeln!(listing, "{:04x}: {text}", address - entry).expect("a string grows");
-        address += size;
+        address += instruction.size;
     }
     Ok(listing)
 }
@@ -85,7 +86,7 @@ impl<'a> Decoder<'a> {
         let name = &program.kernel.architecture;
         let (guest, architecture) =
             spec.architecture(name).ok_or_else(|| GuestError::unknown_architecture(spec, name))?;
-        Ok(Self { spec, settings, program, guest, architecture, decoded: FxHashMap::default() })
+        Ok(Self { spec, settings, program, guest, architecture, decoded: FxHashMap::default(), forms: Decodings::default() })
     }
 
     /// Gives up at the first indirect jump, unless the kernel lists the targets of those.
@@ -98,13 +99,13 @@ impl<'a> Decoder<'a> {
             if found.len() > MAX_INSTRUCTIONS {
                 return Err(GuestError::TooLong { address });
             }
-            let (op, Instruction { size, fields }) = self.at(address)?;
-            let flow = Flow::of(self.spec, self.settings, op, &fields, address)
+            let (op, instruction) = self.at(address)?;
+            let flow = Flow::of(self.spec, self.settings, op, &instruction, address)
                 .map_err(|error| self.error(address, &error))?;
             if flow.is_indirect() && !lists_targets {
                 return Ok(None);
             }
-            pending.extend(flow.successors(kernel, address, address + size));
+            pending.extend(flow.successors(kernel, address, address + instruction.size));
         }
         Ok(Some(Vec::from_iter(found)))
     }
@@ -113,7 +114,16 @@ impl<'a> Decoder<'a> {
         if let Some(known) = self.decoded.get(&address) {
             return Ok(known.clone());
         }
-        self.read(address).inspect(|decoded| _ = self.decoded.insert(address, decoded.clone()))
+        let decoded = self.by_form(address).map_or_else(|| self.read(address), Ok)?;
+        self.decoded.insert(address, decoded.clone());
+        Ok(decoded)
+    }
+
+    /// What `read` would give, unless anything is amiss.
+    fn by_form(&mut self, address: u32) -> Option<(OpId, Instruction)> {
+        let code = self.program.code.get(address as usize..)?;
+        let decoded = self.forms.of(self.spec, self.settings, (self.guest, self.architecture), InstructionBits::new(code));
+        decoded.filter(|(_, instruction)| instruction.size as usize <= code.len())
     }
 
     fn read(&self, address: u32) -> Result<(OpId, Instruction), GuestError> {

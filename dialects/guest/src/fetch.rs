@@ -32,7 +32,7 @@ impl FetchCall {
         let (mut addresses, mut next) = (Vec::new(), kernel.entry);
         loop {
             let (op, instruction) = decoder.at(next)?;
-            let flow = Flow::of(spec, settings, op, &instruction.fields, next);
+            let flow = Flow::of(spec, settings, op, &instruction, next);
             let transfers = flow.map_err(|error| decoder.error(next, &error))?.transfers;
             addresses.push(next);
             next += instruction.size;
@@ -49,7 +49,7 @@ impl FetchCall {
         for at in addresses {
             let (op, instruction) = decoder.at(at)?;
             before = machine.registers.clone();
-            machine.run(op, &instruction.fields, at, kernel.mode).map_err(|error| decoder.error(at, &error))?;
+            machine.run(op, &instruction, at, kernel.mode).map_err(|error| decoder.error(at, &error))?;
         }
         // The call shows only the low word of its target.
         let holds =

@@ -1,6 +1,6 @@
 //! Where control can go after an instruction. This is read off its `means`, so no opcode is named here.
 
-use relane_ir::{Kernel, OpId, Primitive, Term, Traits, Type};
+use relane_ir::{Instruction, Kernel, OpId, Primitive, Term, Traits, Type};
 use relane_lang::{EvalError, Evaluator, Settings, Sink, Spec, Terms};
 use smallvec::SmallVec;
 
@@ -67,7 +67,7 @@ impl Transfer {
 }
 
 impl Flow {
-    pub fn of(spec: &Spec, settings: &Settings, op: OpId, fields: &[Term], address: u32) -> Result<Self, EvalError> {
+    pub fn of(spec: &Spec, settings: &Settings, op: OpId, instruction: &Instruction, address: u32) -> Result<Self, EvalError> {
         let mut recorder = Recorder {
             spec,
             flow: Self { transfers: SmallVec::new(), falls_through: true, converges: false, computes_mode: false },
@@ -76,7 +76,7 @@ impl Flow {
         if spec.registry[op].traits.has(Traits::CONTROL) {
             let mut evaluator = Evaluator::new(spec, settings, &mut recorder);
             evaluator.address = address;
-            evaluator.expand_instruction(op, fields)?;
+            evaluator.expand_instruction(op, instruction)?;
         }
         Ok(recorder.flow)
     }

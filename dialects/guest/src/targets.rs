@@ -92,7 +92,7 @@ impl Finder<'_, '_> {
         let next = loop {
             let (op, instruction) = self.decoder.at(at.address)?;
             machine
-                .run(op, &instruction.fields, at.address, at.mode)
+                .run(op, &instruction, at.address, at.mode)
                 .map_err(|error| self.decoder.error(at.address, &error))?;
             self.steps += 1;
             let next = at.address.wrapping_add(instruction.size);

@@ -151,7 +151,7 @@ impl Compiler<'_> {
         let (spec, settings, mode) = (self.spec, self.settings, self.mode);
         let mut evaluator = Evaluator::new(spec, settings, self);
         (evaluator.address, evaluator.mode) = (op.address, mode);
-        if let Err(error) = evaluator.expand_instruction(op.id, &instruction.fields) {
+        if let Err(error) = evaluator.expand_instruction(op.id, instruction) {
             self.code.steps.truncate(self.instruction_start);
             self.loops.clear();
             self.push(Action::Leave(Leave::Fault(error.render(spec))), None);

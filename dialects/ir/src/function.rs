@@ -1,6 +1,6 @@
 //! Ops, regions and values.
 
-use crate::{Kernel, OpId, Term, Type};
+use crate::{Instruction, Kernel, OpId, Type};
 use id_arena::{Arena, ArenaBehavior};
 use smallvec::SmallVec;
 use std::ops::{Index, IndexMut};
@@ -23,14 +23,6 @@ pub struct Function {
     pub instructions: Vec<Instruction>,
     /// The machine code that they came from, for messages. Text does not keep it.
     pub code: Arc<[u8]>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Instruction {
-    /// The size in bytes.
-    pub size: u32,
-    /// A term for each `ParamKind::Field` of the op.
-    pub fields: Arc<[Term]>,
 }
 
 #[derive(Debug)]

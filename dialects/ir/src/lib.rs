@@ -13,6 +13,7 @@
 mod facts;
 mod function;
 mod implicit;
+mod instruction;
 mod kernel;
 mod primitive;
 mod registry;
@@ -26,6 +27,7 @@ mod verify;
 pub use facts::Facts;
 pub use function::*;
 pub use implicit::{ImplicitArgument, Quantity, argument_block};
+pub use instruction::Instruction;
 pub use kernel::*;
 pub use primitive::{Arithmetic, Primitive};
 pub use registry::*;

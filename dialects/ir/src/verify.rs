@@ -203,7 +203,7 @@ impl Verifier<'_> {
 
     fn instruction(&self, OpDef { name, params, .. }: &OpDef, index: u64) -> Result<(), String> {
         let instruction = self.function.instructions.get(index as usize).filter(|instruction| instruction.size > 0);
-        let fields = &instruction.ok_or_else(|| format!("`{name}` has no size"))?.fields;
+        let fields = &Vec::from_iter(instruction.ok_or_else(|| format!("`{name}` has no size"))?.fields());
         ensure!(fields.len() == params.len(), "`{name}` has {} fields, not {}", fields.len(), params.len());
         for (param, field) in params.iter().zip(fields.iter()) {
             ensure!(self.is_field(field), "`{}` of `{name}` is nothing that decoding can give", param.name);

@@ -6,7 +6,7 @@ use super::graph::{BlockId, Graph};
 use crate::PassError;
 use relane_guest::{Flow, GuestError, MAX_INSTRUCTIONS, Transfer};
 use relane_ir::{Module, Op, Term, Traits, Type};
-use relane_lang::{Evaluator, Settings, Spec};
+use relane_lang::{Evaluator, Expansions, Settings, Spec};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::smallvec;
 
@@ -34,6 +34,7 @@ struct Blocks<'a, 'b> {
     known: FxHashMap<(Version, u32), BlockId>,
     pending: Vec<(BlockId, Version)>,
     registers: Registers,
+    expansions: Expansions,
     expanded: usize,
 }
 
@@ -52,6 +53,7 @@ pub(super) fn build(spec: &Spec, settings: &Settings, module: &Module, graph: &m
         known,
         pending,
         registers,
+        expansions: Expansions::of(&module.function),
         expanded: 0,
     };
     blocks.find_leaders()?;
@@ -77,7 +79,7 @@ impl Blocks<'_, '_> {
                 self.spec,
                 self.settings,
                 op.id,
-                &function.instructions[op.attributes as usize].fields,
+                &function.instructions[op.attributes as usize],
                 op.address,
             );
             let flow = flow.map_err(|error| GuestError::refused(self.spec, function, op, &error))?;
@@ -128,8 +130,8 @@ impl Blocks<'_, '_> {
             expander.builder.address = address;
             let mut evaluator = Evaluator::new(spec, self.settings, &mut expander);
             (evaluator.address, evaluator.mode) = (address, version.mode);
-            evaluator
-                .expand_instruction(op.id, &instruction.fields)
+            self.expansions
+                .expand(&mut evaluator, op.id, instruction)
                 .map_err(|error| GuestError::refused(spec, function, op, &error))?;
             drop(evaluator);
             expander.does.sees_lanes |= std::mem::take(&mut expander.took_ballot);

@@ -103,7 +103,7 @@ fn check_code(program: &Program) -> Outcome {
         let mut sink = Discard(0);
         let mut evaluator = Evaluator::new(&BUILTIN, &settings, &mut sink);
         (evaluator.address, evaluator.mode) = (op.address, kernel.mode);
-        if let Err(error) = evaluator.expand_instruction(op.id, &function.instructions[op.attributes as usize].fields) {
+        if let Err(error) = evaluator.expand_instruction(op.id, &function.instructions[op.attributes as usize]) {
             assert!(error.is_refusal(), "{listing}{}", error.render(&BUILTIN));
         }
     }

@@ -189,7 +189,7 @@ impl<'a> Given<'a, '_> {
         let fields: Vec<_> = self.definition.params.iter().map(|param| self.required(&param.name)).collect();
         let size = self.required(SIZE)?.integer()?;
         let fields = fields.into_iter().map(|field| read_term(self.registry, &field?)).collect::<Result<_>>()?;
-        Ok(Instruction { size, fields })
+        Ok(Instruction::new(size, fields))
     }
 
     fn word(&mut self) -> Result<u64> {

@@ -128,7 +128,7 @@ impl Printer<'_> {
         if definition.traits.has(Traits::INSTRUCTION) {
             let instruction = &self.function.instructions[op.attributes as usize];
             let names = definition.params.iter().map(|param| param.name.as_str());
-            let fields = names.zip(instruction.fields.iter().map(|field| print_term(registry, field)));
+            let fields = names.zip(instruction.fields().map(|field| print_term(registry, &field)));
             return fields.chain([(SIZE, instruction.size.to_string())]).collect();
         }
         let attributes = definition.params.iter().filter_map(|param| {

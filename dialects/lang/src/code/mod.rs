@@ -107,6 +107,12 @@ impl Code {
     }
 }
 
+impl Action {
+    pub fn has_value(&self) -> bool {
+        !matches!(self, Self::UnlessEqual(..) | Self::UnlessWithin(..) | Self::UnlessList(..) | Self::Skip(_) | Self::Bind(..))
+    }
+}
+
 impl Input {
     #[inline(always)]
     pub fn get<'t>(&'t self, frame: &'t [Term]) -> &'t Term {

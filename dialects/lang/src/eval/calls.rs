@@ -120,6 +120,13 @@ impl<'a> Evaluator<'a> {
         })
     }
 
+    /// The function that is a method of an operand, and the number of the operand's fields.
+    #[inline]
+    pub(super) fn method(&self, receiver: &Term, name: u16) -> Option<(u16, usize)> {
+        let Term::Record(record, fields) = receiver else { return None };
+        self.spec.methods[*record as usize].iter().find(|method| method.0 == name).map(|method| (method.1, fields.len()))
+    }
+
     /// An operand's fields come between it and the other arguments.
     #[inline(never)]
     pub(super) fn call_method(
@@ -130,10 +137,8 @@ impl<'a> Evaluator<'a> {
         count: usize,
     ) -> Evaluated {
         let spec = self.spec;
-        if let Term::Record(record, fields) = &room[0]
-            && let Some(&(_, function)) = spec.methods[*record as usize].iter().find(|method| method.0 == name)
-        {
-            let (method, inserted) = (&spec.functions[function as usize], fields.len());
+        if let Some((function, inserted)) = self.method(&room[0], name) {
+            let method = &spec.functions[function as usize];
             // A default may read any field.
             let (code, has_defaults) = (method.body().code(spec), count + inserted < method.params.len());
             return grown(room, count, count + inserted, |room| {

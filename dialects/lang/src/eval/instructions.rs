@@ -3,9 +3,9 @@
 use super::calls::with_room;
 use super::steps::{copy, take};
 use super::{EvalError, Evaluated, Evaluator, Sink};
-use crate::tables::Instruction;
+use crate::tables::Instruction as Definition;
 use crate::{Body, Guest};
-use relane_ir::{OpId, Term};
+use relane_ir::{Instruction, OpId, Term};
 
 /// Up to 20 bytes of code, and which of their bits have been read.
 #[derive(Clone, Copy, Debug)]
@@ -23,11 +23,11 @@ pub struct InstructionBits {
 const USUAL_ROOM: usize = 48;
 const LAST_WORD: (i64, i64) = (128, 160);
 
-/// An instruction with the values of its kept fields, and its own part of the clause.
+/// An instruction, and its own part of the clause.
 #[derive(Clone, Copy)]
 pub(super) struct Current<'a> {
     op: OpId,
-    values: &'a [Term],
+    decoded: &'a Instruction,
     inner: Option<&'a Body>,
     inputs: usize,
 }
@@ -46,6 +46,10 @@ impl InstructionBits {
 
     pub fn partly_open(bits: u128, open: u128) -> Self {
         Self { bits: bits & !open, read: 0, open, last_word: 0, has_last_word: false }
+    }
+
+    pub(super) fn word(&self) -> u128 {
+        self.bits
     }
 
     pub fn read(&self) -> u128 {
@@ -76,9 +80,14 @@ impl InstructionBits {
         if self.has_last_word { 20 } else { (u128::BITS - self.read.leading_zeros()).div_ceil(32) * 4 }
     }
 
-    /// The lowest bit among the first `size` bytes that is set and was never read.
+    /// The bits among the first `size` bytes that were never read.
+    fn unread(&self, size: u32) -> u128 {
+        !self.read & !u128::MAX.unbounded_shl(8 * size)
+    }
+
+    /// The lowest of those that is set.
     fn unexplained(&self, size: u32) -> Option<u32> {
-        Some((self.bits & !self.read).trailing_zeros()).filter(|&bit| bit < (8 * size).min(u128::BITS))
+        Some(self.bits & self.unread(size)).filter(|&bits| bits != 0).map(u128::trailing_zeros)
     }
 }
 
@@ -107,7 +116,7 @@ impl<'a> Evaluator<'a> {
         op: OpId,
         bits: InstructionBits,
         least_size: u32,
-    ) -> Evaluated<Option<relane_ir::Instruction>> {
+    ) -> Evaluated<Option<Instruction>> {
         let (spec, instruction) = (self.spec, self.instruction(op));
         self.bits = Some(bits);
         with_room::<USUAL_ROOM, _>(instruction.field_count(spec), |frame| {
@@ -116,16 +125,17 @@ impl<'a> Evaluator<'a> {
             }
             let bits = self.bits.take().unwrap_or(bits);
             let size = least_size.max(bits.extent());
+            self.tracer.inspect(|tracer| tracer.fix_bits(bits.unread(size)));
             if let Some(bit) = bits.unexplained(size) {
                 return Err(EvalError::refusal(format!("bit {bit} has no known meaning in {}", spec.registry[op].name)));
             }
             let kept = instruction.kept.iter().map(|&slot| take(&mut frame[slot as usize]));
-            Ok(Some(relane_ir::Instruction { size, fields: kept.collect() }))
+            Ok(Some(Instruction::new(size, kept.collect())))
         })
     }
 
     /// Leaves them at the start of the frame, and gives whether this is the right instruction.
-    fn read_fields(&mut self, instruction: &'a Instruction, frame: &mut [Term]) -> Evaluated<bool> {
+    fn read_fields(&mut self, instruction: &'a Definition, frame: &mut [Term]) -> Evaluated<bool> {
         for (slot, field) in instruction.fields(self.spec).into_iter().flatten().enumerate() {
             match self.beside_fields(&field.decoder, frame) {
                 Ok(value) => copy(value, &mut frame[slot]),
@@ -139,7 +149,7 @@ impl<'a> Evaluator<'a> {
         self.is_instance(instruction, frame)
     }
 
-    fn is_instance(&mut self, instruction: &'a Instruction, frame: &mut [Term]) -> Evaluated<bool> {
+    fn is_instance(&mut self, instruction: &'a Definition, frame: &mut [Term]) -> Evaluated<bool> {
         let Some(when) = &instruction.when else { return Ok(true) };
         match self.beside_fields(when, frame)? {
             Term::Bool(holds) => Ok(holds),
@@ -155,18 +165,18 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The instruction in its vendor's syntax.
-    pub fn syntax(&mut self, op: OpId, values: &'a [Term]) -> Evaluated<String> {
+    pub fn syntax(&mut self, op: OpId, decoded: &'a Instruction) -> Evaluated<String> {
         let instruction = self.instruction(op);
         let outer = self.spec.formats[instruction.format as usize].syntax.as_ref();
-        let text = self.through_format(Current { op, values, inner: instruction.syntax.as_ref(), inputs: 0 }, outer)?;
+        let text = self.through_format(Current { op, decoded, inner: instruction.syntax.as_ref(), inputs: 0 }, outer)?;
         self.text(&text)
     }
 
     /// Emits what the instruction means.
-    pub fn expand_instruction(&mut self, op: OpId, values: &'a [Term]) -> Evaluated<()> {
+    pub fn expand_instruction(&mut self, op: OpId, decoded: &'a Instruction) -> Evaluated<()> {
         let (instruction, inner) = (self.instruction(op), self.spec.semantics(op).means.as_ref());
         let outer = self.spec.formats[instruction.format as usize].means.as_ref();
-        self.through_format(Current { op, values, inner, inputs: instruction.inputs }, outer).map(drop)
+        self.through_format(Current { op, decoded, inner, inputs: instruction.inputs }, outer).map(drop)
     }
 
     fn through_format(&mut self, current: Current<'a>, outer: Option<&'a Body>) -> Evaluated {
@@ -199,9 +209,10 @@ impl<'a> Evaluator<'a> {
         let (instruction, code) = (self.instruction(current.op), body.code(self.spec));
         let count = instruction.field_count(self.spec);
         with_room::<ROOM, _>(code.frame_size.max(count + inputs.len()), |frame| {
-            let kept = instruction.kept.iter().map(|&slot| usize::from(slot)).zip(current.values);
-            let read = kept.chain((count..).zip(inputs)).filter(|&(slot, _)| code.reads(slot));
-            read.for_each(|(slot, value)| copy(value.clone(), &mut frame[slot]));
+            let kept = instruction.kept.iter().map(|&slot| usize::from(slot)).zip(&*current.decoded.form);
+            let read = kept.filter(|&(slot, _)| code.reads(slot));
+            read.for_each(|(slot, field)| copy(current.decoded.filled(field), &mut frame[slot]));
+            inputs.iter().zip(&mut frame[count..]).for_each(|(input, slot)| copy(input.clone(), slot));
             self.deeper(|evaluator| evaluator.value_of(code, frame))
         })
     }
@@ -212,7 +223,7 @@ impl<'a> Evaluator<'a> {
         Ok(Term::Text(def.name[def.dialect().len() + 1..].into()))
     }
 
-    fn instruction(&self, op: OpId) -> &'a Instruction {
+    fn instruction(&self, op: OpId) -> &'a Definition {
         self.spec.semantics(op).instruction.as_ref().expect("the op is an instruction")
     }
 }

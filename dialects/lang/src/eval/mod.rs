@@ -9,11 +9,13 @@ mod limits;
 mod operators;
 mod ops;
 mod steps;
+mod traces;
 
 pub use error::EvalError;
 pub(crate) use error::describe;
 pub use instructions::InstructionBits;
 pub(crate) use operators::integer_binary;
+pub use traces::{Decodings, Expansions};
 
 use crate::{Body, Settings, Spec};
 use relane_ir::{Facts, OpId, Term, Type};
@@ -110,6 +112,7 @@ pub struct Evaluator<'a> {
     bits: Option<InstructionBits>,
     /// The instruction whose clause is being evaluated.
     instruction: Option<instructions::Current<'a>>,
+    tracer: Option<&'a traces::Tracer>,
 }
 
 /// The longest range that may be unrolled.
@@ -119,7 +122,7 @@ impl<'a> Evaluator<'a> {
     #[inline]
     pub fn new(spec: &'a Spec, settings: &'a Settings, sink: &'a mut dyn Sink) -> Self {
         let (effort, conditions) = Default::default();
-        Self { spec, settings, sink, depth: 0, effort, conditions, address: 0, mode: 0, bits: None, instruction: None }
+        Self { spec, settings, sink, depth: 0, effort, conditions, address: 0, mode: 0, bits: None, instruction: None, tracer: None }
     }
 
     /// Confines effects to the lanes where `predicate` holds.
@@ -139,7 +142,8 @@ impl<'a> Evaluator<'a> {
 
     /// Runs a body that must give a static integer.
     pub fn number(&mut self, body: &'a Body, arguments: &[Term]) -> Evaluated<i64> {
-        integer(&self.run(body, arguments)?).map_err(|error| error.at(body.span()))
+        let number = self.run(body, arguments)?;
+        integer(&self.tracer.map_or(number.clone(), |tracer| tracer.fixed(&number))).map_err(|error| error.at(body.span()))
     }
 }
 

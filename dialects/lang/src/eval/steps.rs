@@ -20,6 +20,9 @@ impl<'a> Evaluator<'a> {
 
     pub(super) fn execute(&mut self, mut steps: &'a [Step], frame: &mut [Term]) -> Evaluated<()> {
         self.nested(|evaluator| {
+            if let Some(tracer) = evaluator.tracer {
+                return evaluator.execute_traced(tracer, steps, frame);
+            }
             let mut taken = 0;
             while let Some(step) = steps.split_off_first() {
                 taken += 1;
@@ -31,7 +34,7 @@ impl<'a> Evaluator<'a> {
 
     /// Does the commonest cases itself.
     #[inline(always)]
-    fn step(&mut self, step: &'a Step, rest: &mut &'a [Step], frame: &mut [Term]) -> Evaluated<()> {
+    pub(super) fn step(&mut self, step: &'a Step, rest: &mut &'a [Step], frame: &mut [Term]) -> Evaluated<()> {
         let to = step.to as usize;
         let mut skip = |count: u32| *rest = &rest[count as usize..];
         match &step.action {

@@ -73,7 +73,7 @@ impl Thread {
         }
         prologue
             .iter()
-            .try_for_each(|(op, instruction)| probe.evaluator().expand_instruction(*op, &instruction.fields))?;
+            .try_for_each(|(op, instruction)| probe.evaluator().expand_instruction(*op, instruction))?;
         Ok(Self { index, buffer, registers: probe.written.unwrap_or_default() })
     }
 
@@ -81,7 +81,7 @@ impl Thread {
         let mut probe = self.probe(frame, most_cost);
         probe
             .evaluator()
-            .expand_instruction(op, &instruction.fields)
+            .expand_instruction(op, instruction)
             .ok()
             .map(|()| Admitted { data_read: probe.data_read.len() as u32, ..probe.admitted })
     }

@@ -88,8 +88,8 @@ fn instructions(spec: &Spec, Module { kernel, function }: &Module) -> BTreeMap<u
         let (def, mut sink) = (&spec.registry[op.id], NoValues);
         let mut evaluator = Evaluator::new(spec, &settings, &mut sink);
         evaluator.address = op.address;
-        let fields = def.traits.has(Traits::INSTRUCTION).then(|| &function.instructions[op.attributes as usize].fields);
-        let syntax = fields.and_then(|fields| evaluator.syntax(op.id, fields).ok());
+        let instruction = def.traits.has(Traits::INSTRUCTION).then(|| &function.instructions[op.attributes as usize]);
+        let syntax = instruction.and_then(|instruction| evaluator.syntax(op.id, instruction).ok());
         texts.entry(op.address).or_insert(syntax.unwrap_or_else(|| def.name.clone()));
     }
     texts

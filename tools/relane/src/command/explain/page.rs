@@ -64,7 +64,7 @@ fn blocks(account: &Account) -> Vec<Value> {
     let instructions = function.ops().filter(|op| spec.registry[op.id].traits.has(Traits::INSTRUCTION)).map(|op| {
         let instruction = &function.instructions[op.attributes as usize];
         let (flow, next) =
-            (Flow::of(spec, &settings, op.id, &instruction.fields, op.address), op.address + instruction.size);
+            (Flow::of(spec, &settings, op.id, instruction, op.address), op.address + instruction.size);
         let successors = flow.as_ref().map_or(Vec::new(), |flow| flow.successors(kernel, op.address, next).to_vec());
         (op.address, !flow.is_ok_and(|flow| flow.transfers.is_empty()), successors)
     });
