@@ -2,7 +2,7 @@
 
 use crate::facts;
 use crate::forms::{self, Candidate, Form};
-use crate::graph::{Ids, Node};
+use crate::graph::{Ids, Scope};
 use crate::journal::Journal;
 use crate::limits::{MAX_DEPTH, MAX_GROWTH};
 use crate::matcher::{Bindings, Matcher};
@@ -11,10 +11,13 @@ use crate::skeleton::{ItemKind, Skeleton};
 use crate::usage::{Step, Way, signature};
 use egg::Id;
 use relane_ir::{OpId, Term, Traits, Type};
-use relane_lang::{EvalError, OpSet, Pattern, Relaxations, Rule, RuleKind, Terms};
+use relane_lang::{EvalError, OpSet, Pattern, Recipe, Relaxations, Rule, RuleKind, Terms};
 use relane_specs::gpu;
 use smallvec::SmallVec;
 use std::ops::Range;
+
+/// Recording one takes as long as following the rule.
+const MATCHES_BEFORE_RECIPE: u8 = 2;
 
 /// An op that is being inserted.
 pub(crate) struct Subject<'t> {
@@ -74,8 +77,9 @@ impl<'a> Rewriter<'a> {
                 terms
             }
         };
-        let lanes = traits.has(Traits::CONVERGENT).then_some(scope);
-        let (id, is_new) = self.graph.add(Node { op, ty, attributes, lanes, operands: ids }, scope);
+        let lanes = if traits.has(Traits::CONVERGENT) { scope } else { Scope::ANY };
+        let node = self.graph.new_node(op, ty, attributes, lanes, &ids);
+        let (id, is_new) = self.graph.add(node, scope);
         if !is_new && let Some(known) = self.reuse(id) {
             if self.journal.is_some() {
                 self.note_cycle(id);
@@ -124,7 +128,7 @@ impl<'a> Rewriter<'a> {
     /// Lets a class be computed by its own op, if the operands can be.
     #[inline]
     fn admit(&mut self, id: Id) -> Result<(), EvalError> {
-        self.graph.node(id).operands.iter().try_for_each(|&operand| self.check_legal(operand))?;
+        self.graph.operands(self.graph.node(id)).iter().try_for_each(|&operand| self.check_legal(operand))?;
         self.graph[id].best = Ok(id);
         self.place(id);
         Ok(())
@@ -211,8 +215,8 @@ impl<'a> Rewriter<'a> {
         }
         let mut bindings = Bindings::new();
         for candidate in form.simplifying {
-            if let Some(index) = self.matching(candidate, subject, &mut bindings)? {
-                let simpler = self.attempt(subject, Some((index, &bindings)))?;
+            if self.matches(candidate, subject, &mut bindings)? {
+                let simpler = self.attempt(subject, Some((candidate, &bindings)))?;
                 // Rules that undo each other lead back to the op itself.
                 if simpler.result.is_none() || simpler.result != subject.class {
                     self.note_cost(&simpler);
@@ -233,14 +237,14 @@ impl<'a> Rewriter<'a> {
             if rule.kind == RuleKind::Fallback && !found.is_empty() {
                 break;
             }
-            if let Some(index) = self.matching(candidate, subject, &mut bindings)? {
-                let alternative = self.attempt(subject, Some((index, &bindings)));
+            if self.matches(candidate, subject, &mut bindings)? {
+                let alternative = self.attempt(subject, Some((candidate, &bindings)));
                 self.consider(alternative, found, &mut why_not)?;
                 if rule.patterns.iter().any(|pattern| matches!(pattern, Pattern::Op(..)))
                     && spec.registry[subject.op].traits.has(Traits::COMMUTATIVE)
                     && let Some(other) = self.mirrored(rule, subject)?.filter(|other| *other != bindings)
                 {
-                    let alternative = self.attempt(subject, Some((index, &other)));
+                    let alternative = self.attempt(subject, Some((candidate, &other)));
                     self.consider(alternative, found, &mut why_not)?;
                 }
             }
@@ -256,19 +260,14 @@ impl<'a> Rewriter<'a> {
         Ok(Choice::Legal)
     }
 
-    /// Gives the candidate's rule if it matches.
+    /// A candidate that has a recipe needs no bindings, and gets none.
     #[inline(always)]
-    fn matching(
-        &mut self,
-        candidate: usize,
-        subject: &Subject,
-        bindings: &mut Bindings,
-    ) -> Result<Option<u16>, EvalError> {
+    fn matches(&mut self, candidate: usize, subject: &Subject, bindings: &mut Bindings) -> Result<bool, EvalError> {
         let known @ Candidate { rule, .. } = self.forms.candidates[candidate];
         self.charge_innermost();
-        let found = known.may_match(subject.present) && self.search(candidate, subject, bindings)?;
+        let found = known.may_match(subject.present) && (self.forms.recipe(candidate).is_some() || self.search(candidate, subject, bindings)?);
         self.journal.iter_mut().for_each(|journal| journal.count_search(rule, found));
-        Ok(found.then_some(rule))
+        Ok(found)
     }
 
     #[inline(never)]
@@ -279,9 +278,28 @@ impl<'a> Rewriter<'a> {
         let found = self.matcher().search(rule, guard, subject.attributes, subject.operands, bindings);
         let found = found.map_err(|error| error.through(rule.span))?;
         if found.is_by_form && forms::is_outlined(subject.operands) {
-            self.forms.candidates[candidate].verdict = Some(found.is_found);
+            let known = &mut self.forms.candidates[candidate];
+            (known.verdict, known.matches) = (Some(found.is_found), known.matches.saturating_add(1));
+            if found.is_found && known.matches == MATCHES_BEFORE_RECIPE && subject.class.is_some() {
+                let recipe = self.recipe(rule, subject, bindings);
+                self.forms.keep_recipe(candidate, recipe);
+            }
         }
         Ok(found.is_found)
+    }
+
+    /// For a rule that has bound nothing but the op's own operands and attributes.
+    fn recipe(&self, rule: &Rule, subject: &Subject, bindings: &[Term]) -> Option<Recipe> {
+        // A boolean that is bound may be either of those.
+        if subject.operands.iter().any(|operand| matches!(operand, Term::Bool(_))) {
+            return None;
+        }
+        let open = |bound: &Term| match subject.operands.iter().position(|operand| operand == bound) {
+            Some(position) => Some(Term::Value(bound.ty()?, position as u32)),
+            None => (!bound.is_compound()).then(|| bound.clone()),
+        };
+        let arguments = bindings.iter().map(open).collect::<Option<Terms>>()?;
+        Recipe::of(self.spec, self.settings, &rule.result, &arguments, subject.operands.len(), subject.ty)
     }
 
     #[inline(always)]
@@ -332,9 +350,11 @@ impl<'a> Rewriter<'a> {
         Ok(Alternative { result, items: start..start + 1, relaxes: Relaxations::NONE, record })
     }
 
-    /// Builds a rule's result, or the op's `means`. A failure leaves no effect behind.
-    fn attempt(&mut self, subject: &Subject, rule: Option<(u16, &Bindings)>) -> Result<Alternative, EvalError> {
+    /// Builds a candidate's result, or the op's `means`. A failure leaves no effect behind.
+    fn attempt(&mut self, subject: &Subject, candidate: Option<(usize, &Bindings)>) -> Result<Alternative, EvalError> {
         let (depth, start) = (self.skeleton.depth(), self.skeleton.current().items.len());
+        let recipe = candidate.and_then(|(candidate, _)| self.forms.recipe(candidate).cloned());
+        let rule = candidate.map(|(candidate, bindings)| (self.forms.candidates[candidate].rule, bindings));
         let (spec, way) = (self.spec, rule.map_or(Way::Means, |(index, _)| Way::Rule(index)));
         let rule = rule.map(|(index, bindings)| (&spec.rules[index as usize], bindings));
         self.growth += 1;
@@ -347,6 +367,7 @@ impl<'a> Rewriter<'a> {
             let mut evaluator = rewriter.evaluator();
             evaluator.under(subject.predicate);
             match rule {
+                _ if let Some(recipe) = recipe => evaluator.follow(&recipe, subject.operands, &[]),
                 Some((rule, bindings)) => evaluator.rewrite(&rule.result, bindings, subject.ty),
                 None => evaluator.expand(subject.op, subject.ty, subject.attributes, subject.operands),
             }

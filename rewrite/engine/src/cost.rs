@@ -43,7 +43,7 @@ impl<'a> Meter<'a> {
                 (Some(saving), _) => total += saving,
                 (None, Some(node)) => {
                     total += cost(node.op, node.ty);
-                    self.pending.extend(&node.operands);
+                    graph.operands(node).iter().for_each(|&operand| self.pending.push(operand));
                 }
                 (None, None) => {}
             }

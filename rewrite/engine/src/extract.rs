@@ -26,7 +26,7 @@ pub(crate) fn needed(graph: &Graph, body: &Block) -> (Vec<bool>, Relaxations) {
     while let Some(id) = pending.pop() {
         if !std::mem::replace(&mut needed[usize::from(graph.find(id))], true) {
             relaxed |= graph[id].relaxed;
-            pending.extend(graph.best(id).iter().flat_map(|node| &node.operands));
+            graph.best(id).iter().flat_map(|node| graph.operands(node)).for_each(|&operand| pending.push(operand));
         }
     }
     (needed, relaxed)
@@ -97,13 +97,14 @@ impl Extractor<'_> {
         let (mut pending, region) = (SmallVec::<[_; 8]>::new(), self.builder.region);
         let (mut id, mut at_top) = (wanted, false);
         loop {
-            let node = self.graph.best(id).expect("the skeleton needs only legal classes");
+            let graph = self.graph;
+            let node = graph.best(id).expect("the skeleton needs only legal classes");
             // What a second region needs too is computed once more, for all the rest.
             let (class, slot) = (&self.graph[id], usize::from(self.graph.find(id)));
             at_top |= class.is_constant || class.is_invariant && self.values[slot].is_some();
             let mut operands = Values::new();
             let mut is_missing = |operand: &&Id| self.visible(**operand, at_top).map(|value| operands.push(value)).is_none();
-            if let Some(&missing) = node.operands.iter().find(&mut is_missing) {
+            if let Some(&missing) = graph.operands(node).iter().find(&mut is_missing) {
                 pending.push((std::mem::replace(&mut id, missing), at_top));
                 continue;
             }

@@ -4,9 +4,10 @@
 
 use crate::Stage;
 use relane_ir::{OpId, Term, Type};
-use relane_lang::{OpSet, Relaxations, Rule, RuleKind, Spec};
+use relane_lang::{OpSet, Recipe, Relaxations, Rule, RuleKind, Spec};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
+use std::rc::Rc;
 
 pub(crate) struct Forms<'a> {
     spec: &'a Spec,
@@ -15,6 +16,8 @@ pub(crate) struct Forms<'a> {
     allowed: Relaxations,
     known: FxHashMap<[u64; 3], Form>,
     pub candidates: Vec<Candidate>,
+    /// For each candidate that always matches: how to build its result from the operands, if that is always alike.
+    recipes: Vec<Option<Rc<Recipe>>>,
 }
 
 #[derive(Clone)]
@@ -34,6 +37,8 @@ pub(crate) struct Candidate {
     pub operand_ops: OpSet,
     /// Whether it matches, once the form alone has been seen to decide that.
     pub verdict: Option<bool>,
+    /// How often it has matched, as far as a byte counts.
+    pub matches: u8,
 }
 
 impl Candidate {
@@ -47,7 +52,7 @@ impl<'a> Forms<'a> {
     pub fn new(spec: &'a Spec, stage: Stage<'a>, allowed: Relaxations) -> Self {
         let target = spec.targets().into_iter().position(|dialect| stage == Stage::Target(dialect));
         let known = FxHashMap::with_capacity_and_hasher(112, Default::default());
-        Self { spec, stage, target: target.map(|index| index as u16), allowed, known, candidates: Vec::with_capacity(512) }
+        Self { spec, stage, target: target.map(|index| index as u16), allowed, known, candidates: Vec::with_capacity(512), recipes: Vec::new() }
     }
 
     pub fn may_use(&self, rule: &Rule) -> bool {
@@ -76,6 +81,15 @@ impl<'a> Forms<'a> {
         })
     }
 
+    pub fn recipe(&self, candidate: usize) -> Option<&Rc<Recipe>> {
+        self.recipes.get(candidate)?.as_ref()
+    }
+
+    pub fn keep_recipe(&mut self, candidate: usize, recipe: Option<Recipe>) {
+        self.recipes.resize(self.candidates.len(), None);
+        self.recipes[candidate] = recipe.map(Rc::new);
+    }
+
     /// Whether a rule may match an op whose operands' classes have the ops `present`.
     #[inline]
     pub fn has_hope(&self, form: &Form, present: OpSet) -> bool {
@@ -89,7 +103,7 @@ impl<'a> Forms<'a> {
         for &index in &self.spec.semantics(op).rules {
             let rule = &self.spec.rules[index as usize];
             if self.may_use(rule) && (!is_legal || rule.kind <= RuleKind::Rule) {
-                self.candidates.push(Candidate { rule: index, operand_ops: rule.operand_ops, verdict: None });
+                self.candidates.push(Candidate { rule: index, operand_ops: rule.operand_ops, verdict: None, matches: 0 });
                 split += usize::from(rule.kind == RuleKind::Simplify);
             }
         }

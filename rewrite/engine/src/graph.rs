@@ -14,15 +14,25 @@ pub(crate) type Ids = SmallVec<[Id; 4]>;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Scope(pub u32);
 
-#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// egg keeps three copies of each, so it is small and owns nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Node {
     pub op: OpId,
     pub ty: Type,
     pub attributes: u64,
     /// For a convergent op, the region whose lanes take part. It acts as a mask operand: such ops are pure, but
     /// merge and cancel only within a region.
-    pub lanes: Option<Scope>,
-    pub operands: Ids,
+    pub lanes: Scope,
+    count: u16,
+    /// If there are more, the first is an index into `Graph::long_lists`.
+    operands: [Id; FEW],
+}
+
+const FEW: usize = 3;
+
+impl Scope {
+    /// The lanes of an op that is not convergent.
+    pub const ANY: Self = Self(u32::MAX);
 }
 
 /// The op of a node that stands for a value from the skeleton.
@@ -54,27 +64,24 @@ pub(crate) struct Graph {
     egraph: EGraph<Node, ()>,
     /// Indexed by id. Only a canonical id's entry is current.
     classes: Vec<Class>,
+    long_lists: Vec<Ids>,
+    known_lists: FxHashMap<Ids, Id>,
     /// A quicker way to their classes than through egg.
     constants: FxHashMap<(Type, u64), Id>,
-}
-
-/// egg clones each node several times.
-impl Clone for Node {
-    #[inline]
-    fn clone(&self) -> Self {
-        Self { operands: relane_ir::copied(&self.operands), ..*self }
-    }
 }
 
 impl Hash for Node {
     #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u64(self.ty.to_bits() << 16 | u64::from(self.op.0));
-        state.write_u64(self.attributes ^ self.lanes.map_or(0, |scope| u64::from(scope.0) << 32));
-        self.operands.iter().for_each(|operand| operand.hash(state));
+        let [a, b, c] = self.operands.map(|operand| usize::from(operand) as u64);
+        state.write_u64(self.ty.to_bits() << 16 ^ u64::from(self.op.0) ^ c << 40);
+        state.write_u64(self.attributes ^ u64::from(self.lanes.0) << 32);
+        state.write_u64(a << 32 | b);
     }
 }
 
+/// egg is shown no children. It would only list each class's users for a rebuild, which is never needed here, and those
+/// lists were a third of an insertion's cost.
 impl Language for Node {
     type Discriminant = OpId;
 
@@ -83,16 +90,15 @@ impl Language for Node {
     }
 
     fn matches(&self, other: &Self) -> bool {
-        (self.op, self.ty, self.attributes, self.lanes, self.operands.len())
-            == (other.op, other.ty, other.attributes, other.lanes, other.operands.len())
+        self == other
     }
 
     fn children(&self) -> &[Id] {
-        &self.operands
+        &[]
     }
 
     fn children_mut(&mut self) -> &mut [Id] {
-        &mut self.operands
+        &mut []
     }
 }
 
@@ -101,15 +107,40 @@ impl Graph {
         Self { classes: Vec::with_capacity(classes), ..Self::default() }
     }
 
+    /// The operands must be canonical.
+    #[inline]
+    pub fn new_node(&mut self, op: OpId, ty: Type, attributes: u64, lanes: Scope, given: &[Id]) -> Node {
+        let none = Id::from(0);
+        let operands = match *given {
+            [] => [none; FEW],
+            [a] => [a, none, none],
+            [a, b] => [a, b, none],
+            [a, b, c] => [a, b, c],
+            _ => [self.long_list(given), none, none],
+        };
+        Node { op, ty, attributes, lanes, count: given.len().min(FEW + 1) as u16, operands }
+    }
+
+    fn long_list(&mut self, operands: &[Id]) -> Id {
+        *self.known_lists.entry(Ids::from_slice(operands)).or_insert_with_key(|list| {
+            self.long_lists.push(list.clone());
+            Id::from(self.long_lists.len() - 1)
+        })
+    }
+
+    #[inline]
+    pub fn operands<'a>(&'a self, node: &'a Node) -> &'a [Id] {
+        node.operands.get(..node.count.into()).unwrap_or_else(|| &self.long_lists[usize::from(node.operands[0])])
+    }
+
     /// Gives the node's class, and whether it is new. A new class has no legal member yet.
     pub fn add(&mut self, node: Node, home: Scope) -> (Id, bool) {
         let (ty, ops) = (node.ty, OpSet::of(node.op));
         let id = self.egraph.add(node);
         let is_new = usize::from(id) == self.classes.len();
         if is_new {
-            let node = self.node(id);
-            let (mut latest_leaf, mut is_invariant) = (None, node.op != LEAF && node.lanes.is_none());
-            for operand in node.operands.iter().map(|&operand| &self[operand]) {
+            let (mut latest_leaf, mut is_invariant) = (None, node.op != LEAF && node.lanes == Scope::ANY);
+            for operand in self.operands(&node).iter().map(|&operand| &self[operand]) {
                 (latest_leaf, is_invariant) = (latest_leaf.max(operand.latest_leaf), is_invariant && operand.is_invariant);
             }
             let (facts, relaxed) = (Facts::unknown(ty), Relaxations::NONE);
@@ -134,7 +165,8 @@ impl Graph {
         if let Some(&id) = self.constants.get(&(ty, bits)) {
             return id;
         }
-        let (id, _) = self.add(Node { op: gpu::CONSTANT, ty, attributes: bits, lanes: None, operands: Ids::new() }, Scope(0));
+        let node = self.new_node(gpu::CONSTANT, ty, bits, Scope::ANY, &[]);
+        let (id, _) = self.add(node, Scope(0));
         let class = &mut self[id];
         (class.facts, class.is_constant, class.best, class.saving) = (Facts::constant(ty, bits), true, Ok(id), Some(0));
         self.constants.insert((ty, bits), id);
@@ -142,8 +174,8 @@ impl Graph {
     }
 
     pub fn leaf(&mut self, ty: Type, home: Scope) -> Id {
-        let (id, _) = self
-            .add(Node { op: LEAF, ty, attributes: self.classes.len() as u64, lanes: None, operands: Ids::new() }, home);
+        let node = self.new_node(LEAF, ty, self.classes.len() as u64, Scope::ANY, &[]);
+        let (id, _) = self.add(node, home);
         let class = &mut self[id];
         (class.best, class.latest_leaf, class.saving) = (Ok(id), Some(id), Some(0));
         id
@@ -155,7 +187,9 @@ impl Graph {
         let (facts, ops) = (self[kept].facts.and(self[other].facts), self[kept].ops | self[other].ops);
         self.egraph.union(kept, other);
         let root = self.find(kept);
-        self.classes.swap(root.into(), kept.into());
+        if root != kept {
+            self.classes.swap(root.into(), kept.into());
+        }
         (self[root].facts, self[root].ops) = (facts, ops);
         root
     }

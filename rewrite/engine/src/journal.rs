@@ -164,7 +164,7 @@ impl Journal {
                 op: node.op,
                 ty: node.ty,
                 attributes: node.attributes,
-                operands: node.operands.iter().copied().map(class).collect(),
+                operands: graph.operands(node).iter().copied().map(class).collect(),
                 replacement: graph[id].replacement.map(class),
                 address: mark.map_or(0, |mark| self.marks[mark].1),
                 is_extracted: needed[class(id)] && graph[id].best.as_ref().ok() == Some(&id),

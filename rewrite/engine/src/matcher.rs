@@ -146,10 +146,10 @@ impl<'a> Search<'a> {
     fn solve(&mut self) -> Found {
         let Some(goal @ (op, patterns, class)) = self.goals.pop() else { return self.guard() };
         let Matcher { graph, scope, .. } = *self.matcher;
-        let visible = |node: &&Node| node.op == op && node.lanes.is_none_or(|lanes| lanes == scope);
+        let visible = |node: &&Node| node.op == op && [Scope::ANY, scope].contains(&node.lanes);
         for node in graph.members(class).iter().filter(visible) {
             let mut operands = Terms::new();
-            node.operands.iter().for_each(|&operand| operands.push(graph.term(operand)));
+            graph.operands(node).iter().for_each(|&operand| operands.push(graph.term(operand)));
             if self.op(op, patterns, node.attributes, &operands)? {
                 return Ok(true);
             }

@@ -7,10 +7,12 @@
 
 mod decoding;
 mod expansion;
+mod recipe;
 mod steps;
 
 pub use decoding::Decodings;
 pub use expansion::Expansions;
+pub use recipe::Recipe;
 
 use relane_ir::Term;
 use std::cell::{Cell, RefCell};

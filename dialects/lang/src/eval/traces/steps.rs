@@ -201,13 +201,6 @@ fn passes_on(tracer: &Tracer, target: Option<Target>, arguments: &[Term]) -> boo
     match (target, arguments) {
         (Some(Target::Callee(Callee::Function(_)) | Target::Record(_)), _) => true,
         (Some(Target::Builtin(Count)), [Term::List(_)]) => true,
-        // In a replay the value may turn out to be a constant.
-        (Some(Target::Builtin(IsConst | KnownZeros | KnownOnes | AtLeast | AtMost)), [Term::Value(ty, _)])
-            if *ty != Type::UNIT =>
-        {
-            tracer.spoil();
-            false
-        }
         (Some(Target::Builtin(Address)), _) => {
             tracer.spoil();
             false

@@ -1,0 +1,115 @@
+//! The ops that an evaluation emitted, to be emitted again for other inputs.
+
+use super::{Blank, Tracer};
+use crate::eval::{Evaluated, Evaluator, Question, Sink, Terms};
+use crate::{Settings, Spec};
+use relane_ir::{OpId, Primitive, Term, Type};
+use smallvec::SmallVec;
+
+/// A value in it is a position among its inputs, and then among its ops.
+pub struct Recipe {
+    ops: Vec<Emitted>,
+    result: Term,
+}
+
+struct Emitted {
+    op: OpId,
+    ty: Type,
+    attributes: u64,
+    /// A number to add to those: a register's index, or all of a constant.
+    blank: Option<Blank>,
+    operands: Terms,
+}
+
+struct Recorder<'a> {
+    spec: &'a Spec,
+    tracer: &'a Tracer,
+    inputs: usize,
+    ops: Vec<Emitted>,
+}
+
+impl Recipe {
+    /// Records a body whose arguments have the values `0..inputs`. Gives nothing if it fails, loops, or asks about a
+    /// value, which may be a constant another time.
+    pub fn of(spec: &Spec, settings: &Settings, body: &crate::Body, arguments: &[Term], inputs: usize, ty: Type) -> Option<Self> {
+        let tracer = Tracer::default();
+        let mut recorder = Recorder { spec, tracer: &tracer, inputs, ops: Vec::new() };
+        let result = Evaluator::new(spec, settings, &mut recorder).rewrite(body, arguments, ty);
+        recorder.finish(result)
+    }
+
+    pub(super) fn of_instruction(
+        (spec, settings, tracer): (&Spec, &Settings, &Tracer),
+        mode: u32,
+        op: OpId,
+        instruction: &relane_ir::Instruction,
+    ) -> Option<Self> {
+        let mut recorder = Recorder { spec, tracer, inputs: 0, ops: Vec::new() };
+        let mut evaluator = Evaluator::new(spec, settings, &mut recorder);
+        (evaluator.tracer, evaluator.mode) = (Some(tracer), mode);
+        let result = evaluator.expand_instruction(op, instruction).map(|()| Term::Unit);
+        drop(evaluator);
+        recorder.finish(result)
+    }
+}
+
+impl Evaluator<'_> {
+    /// Emits a recipe's ops for these inputs, with `numbers` in its blanks.
+    pub fn follow(&mut self, recipe: &Recipe, inputs: &[Term], numbers: &[i64]) -> Evaluated {
+        let (mut results, mut operands) = (SmallVec::<[Term; 12]>::new(), Terms::new());
+        let actual = |term: &Term, results: &[Term]| match *term {
+            Term::Value(_, at) => inputs.get(at as usize).unwrap_or_else(|| &results[at as usize - inputs.len()]).clone(),
+            _ => term.clone(),
+        };
+        for emitted in &recipe.ops {
+            operands.clear();
+            emitted.operands.iter().for_each(|operand| operands.push(actual(operand, &results)));
+            let number = emitted.blank.map_or(0, |blank| numbers[blank.input] + blank.offset);
+            results.push(self.emit_again(emitted, emitted.attributes.wrapping_add_signed(number), &operands)?);
+        }
+        Ok(actual(&recipe.result, &results))
+    }
+
+    /// Some operands may be constants now that were values before.
+    #[inline(always)]
+    fn emit_again(&mut self, &Emitted { op, ty, .. }: &Emitted, attributes: u64, operands: &[Term]) -> Evaluated {
+        let def = &self.spec.registry[op];
+        if !def.is_effect() {
+            let is_constant = def.primitive == Some(Primitive::Constant);
+            return if is_constant { Ok(Term::constant(ty, attributes)) } else { self.build(op, ty, attributes, operands) };
+        }
+        match operands.last() {
+            Some(&Term::Bool(holds)) if let (own, Some(_)) = def.split_predicate(operands) => match holds {
+                false if ty == Type::UNIT => Ok(Term::Unit),
+                _ => self.sink.emit(op, ty, attributes, if holds { own } else { operands }),
+            },
+            _ => self.sink.emit(op, ty, attributes, operands),
+        }
+    }
+}
+
+impl Recorder<'_> {
+    fn finish(self, result: Evaluated) -> Option<Recipe> {
+        result.ok().filter(|_| !self.tracer.is_spoilt.get()).map(|result| Recipe { ops: self.ops, result })
+    }
+}
+
+impl Sink for Recorder<'_> {
+    fn emit(&mut self, op: OpId, ty: Type, mut attributes: u64, mut operands: &[Term]) -> Evaluated {
+        let blank = match self.spec.registry[op].primitive {
+            Some(Primitive::Constant) => std::mem::take(&mut operands).first().and_then(Term::as_blank),
+            Some(Primitive::ReadRegister | Primitive::WriteRegister) => {
+                self.tracer.register.get().inspect(|&index| attributes -= self.tracer.value(index) as u64)
+            }
+            _ => None,
+        };
+        let blank = blank.map(|index| self.tracer.blank(index));
+        self.ops.push(Emitted { op, ty, attributes, blank, operands: operands.into() });
+        Ok(if ty == Type::UNIT { Term::Unit } else { Term::Value(ty, (self.inputs + self.ops.len() - 1) as u32) })
+    }
+
+    fn answer(&mut self, _: Question, _: Type, _: u32) -> Option<Evaluated> {
+        self.tracer.spoil();
+        None
+    }
+}
