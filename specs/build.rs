@@ -13,7 +13,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         println!("cargo::rerun-if-changed={dialect}");
         sources.extend(read_folder(Path::new(dialect))?);
     }
-    let digest = sources.iter().fold(Sha256::new(), |digest, source| digest.chain_update(&source.text)).finalize();
+    let digest = sources.iter().fold(Sha256::new(), |digest, source| digest.chain_update(&*source.text)).finalize();
     let spec = Spec::compile(sources, &[])?;
 
     let ops = || spec.registry.ops.iter().enumerate().filter_map(|(id, op)| Some((id, op.name.strip_prefix("gpu.")?)));
@@ -75,8 +75,7 @@ fn read_folder(folder: &Path) -> Result<Vec<Source>, Box<dyn Error>> {
     let mut paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>, std::io::Error>>()?;
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "rl"));
     paths.sort();
-    let read =
-        |path: PathBuf| Ok(Source { name: format!("specs/{}", path.display()), text: fs::read_to_string(&path)? });
+    let read = |path: PathBuf| Ok(Source::new(format!("specs/{}", path.display()), fs::read_to_string(&path)?));
     paths.into_iter().map(read).collect()
 }
 

@@ -4,7 +4,7 @@ use relane_ir::{Term, Traits};
 use relane_lang::{Settings, Source, Spec};
 
 fn compile(text: &str) -> Result<Spec, String> {
-    let source = Source { name: "test.rl".to_owned(), text: format!("dialect test;\n{text}") };
+    let source = Source::new("test.rl", format!("dialect test;\n{text}"));
     relane_specs::builtin().extend(vec![source]).map_err(|error| error.to_string())
 }
 
@@ -65,7 +65,7 @@ fn a_file_of_two_dialects_is_read_for_each() {
         "dialect one; fn amount() = 1; spell step = \"{x}++\";",
         "dialect two; fn amount() = 2; setting kernel.steps = (one::STEP, STEP);",
     ];
-    let sources = texts.map(|text| Source { name: "test.rl".to_owned(), text: text.to_owned() });
+    let sources = texts.map(|text| Source::new("test.rl", text.to_owned()));
     let spec = relane_specs::builtin().extend(sources.into()).unwrap();
     assert_eq!(Settings::new(&spec).get(&spec, "kernel.steps"), Some(&Term::list([1, 2].map(Term::Int))));
     let prints = |name| spec.semantics(spec.registry.op_named(name).unwrap()).prints.is_some();

@@ -8,7 +8,7 @@ use relane_passes::{Context, Stage, Usage};
 use relane_specs::{Accuracy, Profile, gpu};
 
 fn extended(text: &str) -> Spec {
-    let source = Source { name: "test.rl".to_owned(), text: text.to_owned() };
+    let source = Source::new("test.rl", text.to_owned());
     relane_specs::builtin().extend(vec![source]).unwrap_or_else(|error| panic!("{error}"))
 }
 

@@ -82,6 +82,6 @@ fn specs_in(root: &Path) -> Spec {
     let entries = |folder: PathBuf| folder.read_dir().into_iter().flatten().map(|entry| entry.unwrap().path());
     let files = entries(root.join("specs")).flat_map(entries);
     let paths: BTreeSet<_> = files.filter(|path| path.extension().is_some_and(|extension| extension == "rl")).collect();
-    let source = |path: &PathBuf| Source { name: path.display().to_string(), text: fs::read_to_string(path).unwrap() };
+    let source = |path: &PathBuf| Source::new(path.display(), fs::read_to_string(path).unwrap());
     relane_specs::from_sources(paths.iter().map(source).collect()).unwrap_or_else(|error| panic!("{error}"))
 }

@@ -31,7 +31,8 @@ fn a_specs_syntax_is_bounded_in_depth() {
 
 #[test]
 fn evaluation_is_bounded_in_depth() {
-    is_refused(&format!("fn f() = f(){}; const C = f();", " + 1".repeat(200)), "levels of nesting");
+    let (open, close) = ("for _ in 0..1 {".repeat(20), "}".repeat(20));
+    is_refused(&format!("fn f() = {open} f() {close}; const C = f();"), "levels of nesting");
     is_refused(r#"operand r() { fn text() = self; } const C = "{r()}";"#, "levels of nesting");
     for wrapped in ["[x]", "r(x)", "for _ in 0..1 { x }"] {
         let grows = format!("operand r(a) {{}} const C = {{ let mut x = 0; for i in 0..65536 {{ x = {wrapped}; }} }};");

@@ -15,7 +15,7 @@ const THREADS: u32 = 256;
 const SLOTS: usize = 32 * (GRID[0] * THREADS) as usize;
 
 static SPEC: LazyLock<Spec> = LazyLock::new(|| {
-    let source = Source { name: "kernels.rl".to_owned(), text: include_str!("kernels.rl").to_owned() };
+    let source = Source::new("kernels.rl", include_str!("kernels.rl"));
     relane_specs::builtin().extend(vec![source]).unwrap_or_else(|error| panic!("{error}"))
 });
 

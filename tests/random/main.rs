@@ -30,7 +30,7 @@ const JUMPS: Features = Features { exits: false, calls: false, collectives: fals
 const EVERYTHING: Features = Features { exits: true, calls: true, collectives: true, barriers: true };
 
 static SPEC: LazyLock<Spec> = LazyLock::new(|| {
-    let toy = Source { name: "toy.rl".to_owned(), text: include_str!("toy.rl").to_owned() };
+    let toy = Source::new("toy.rl", include_str!("toy.rl"));
     relane_specs::builtin().extend(vec![toy]).unwrap_or_else(|error| panic!("{error}"))
 });
 

@@ -35,7 +35,7 @@ pub fn here() -> PathBuf {
 
 fn sources_in(path: &Path) -> Vec<Source> {
     if path.extension().is_some_and(|extension| extension == "rl") {
-        return vec![Source { name: path.display().to_string(), text: fs::read_to_string(path).unwrap() }];
+        return vec![Source::new(path.display(), fs::read_to_string(path).unwrap())];
     }
     let entries: BTreeSet<_> = fs::read_dir(path).into_iter().flatten().map(|entry| entry.unwrap().path()).collect();
     entries.iter().flat_map(|entry| sources_in(entry)).collect()

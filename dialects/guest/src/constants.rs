@@ -1,7 +1,7 @@
 //! Runs instructions on what is known of their registers.
 
 use crate::Transfer;
-use relane_ir::{Instruction, Arithmetic, Facts, OpId, Primitive, Term, Traits, Type};
+use relane_ir::{Arithmetic, Facts, Instruction, OpId, Primitive, Term, Traits, Type};
 use relane_lang::{Body, EvalError, Evaluator, Settings, Sink, Spec, Terms};
 use smallvec::SmallVec;
 use std::collections::BTreeMap;

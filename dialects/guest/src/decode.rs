@@ -86,7 +86,15 @@ impl<'a> Decoder<'a> {
         let name = &program.kernel.architecture;
         let (guest, architecture) =
             spec.architecture(name).ok_or_else(|| GuestError::unknown_architecture(spec, name))?;
-        Ok(Self { spec, settings, program, guest, architecture, decoded: FxHashMap::default(), forms: Decodings::default() })
+        Ok(Self {
+            spec,
+            settings,
+            program,
+            guest,
+            architecture,
+            decoded: FxHashMap::default(),
+            forms: Decodings::default(),
+        })
     }
 
     /// Gives up at the first indirect jump, unless the kernel lists the targets of those.
@@ -122,7 +130,8 @@ impl<'a> Decoder<'a> {
     /// What `read` would give, unless anything is amiss.
     fn by_form(&mut self, address: u32) -> Option<(OpId, Instruction)> {
         let code = self.program.code.get(address as usize..)?;
-        let decoded = self.forms.of(self.spec, self.settings, (self.guest, self.architecture), InstructionBits::new(code));
+        let decoded =
+            self.forms.of(self.spec, self.settings, (self.guest, self.architecture), InstructionBits::new(code));
         decoded.filter(|(_, instruction)| instruction.size as usize <= code.len())
     }
 

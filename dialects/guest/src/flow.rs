@@ -67,7 +67,13 @@ impl Transfer {
 }
 
 impl Flow {
-    pub fn of(spec: &Spec, settings: &Settings, op: OpId, instruction: &Instruction, address: u32) -> Result<Self, EvalError> {
+    pub fn of(
+        spec: &Spec,
+        settings: &Settings,
+        op: OpId,
+        instruction: &Instruction,
+        address: u32,
+    ) -> Result<Self, EvalError> {
         let mut recorder = Recorder {
             spec,
             flow: Self { transfers: SmallVec::new(), falls_through: true, converges: false, computes_mode: false },

@@ -3,6 +3,7 @@
 use crate::{Primitive, Shape, Symbol, Term, Type};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
+use std::borrow::Cow;
 use std::ops::{BitOr, Index};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -10,6 +11,7 @@ pub struct OpId(pub u16);
 
 /// Everything that the IR needs to know of the dialects in use. Names are qualified, as in `gpu.add`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub struct Registry {
     pub ops: Vec<OpDef>,
     pub enums: Vec<EnumDef>,
@@ -20,6 +22,7 @@ pub struct Registry {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub struct OpDef {
     pub name: String,
     /// Operands and attributes, in the order that specs pass them.
@@ -34,7 +37,8 @@ pub struct OpDef {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Param {
-    pub name: String,
+    #[serde(borrow)]
+    pub name: Cow<'static, str>,
     pub kind: ParamKind,
 }
 

@@ -6,6 +6,7 @@ use crate::{Span, Spec};
 use serde::de::Deserializer;
 use serde::ser::Serializer;
 use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
 /// An expression with the number of its variables. Its parameters are the first of them.
@@ -14,7 +15,7 @@ use std::sync::OnceLock;
 #[derive(Clone, Debug)]
 pub struct Body {
     code: OnceLock<Box<Code>>,
-    packed: Box<[u8]>,
+    packed: Cow<'static, [u8]>,
     pub(crate) variables: u16,
 }
 
@@ -49,7 +50,8 @@ impl Serialize for Body {
     }
 }
 
-impl<'de> Deserialize<'de> for Body {
+/// Stored specs lie in the program, so nothing need be copied out of them.
+impl<'de: 'static> Deserialize<'de> for Body {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let (packed, variables): (&[u8], u16) = Deserialize::deserialize(deserializer)?;
         Ok(Self { code: OnceLock::new(), packed: packed.into(), variables })

@@ -23,8 +23,11 @@ impl<'a> Builder<'a> {
     #[inline]
     pub fn op(&mut self, op: OpId, ty: Type, attributes: u64, operands: &[Value]) -> Option<Value> {
         let result = (ty != Type::UNIT).then(|| self.function.new_value(ty));
-        let results = Values::from_buf_and_len([result.unwrap_or_default(); 4], result.iter().len());
-        self.function.append(self.region, Op { results, ..Op::new(op, attributes, operands, self.address) });
+        // Filling it in where it lies is faster than moving it there.
+        let id = self.function.append(self.region, Op::new(op, attributes, &[], self.address));
+        let op = &mut self.function[id];
+        operands.iter().for_each(|&operand| op.operands.push(operand));
+        result.into_iter().for_each(|result| op.results.push(result));
         result
     }
 

@@ -2,12 +2,14 @@
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
 use std::fmt;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Source {
     pub name: String,
-    pub text: String,
+    #[serde(borrow)]
+    pub text: Cow<'static, str>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -20,6 +22,12 @@ pub struct Span {
 /// A fault in a spec, rendered with the lines that it concerns.
 #[derive(Clone)]
 pub struct SpecError(String);
+
+impl Source {
+    pub fn new(name: impl ToString, text: impl Into<Cow<'static, str>>) -> Self {
+        Self { name: name.to_string(), text: text.into() }
+    }
+}
 
 impl Span {
     pub fn to(self, last: Span) -> Span {
@@ -38,7 +46,7 @@ impl SpecError {
                 0 => AnnotationKind::Primary.span(range),
                 _ => AnnotationKind::Context.span(range).label("expanded from here"),
             };
-            Snippet::source(source.text.as_str()).path(source.name.as_str()).annotation(annotation)
+            Snippet::source(&*source.text).path(source.name.as_str()).annotation(annotation)
         });
         let report =
             Renderer::plain().render(&[Group::with_title(Level::ERROR.primary_title(message)).elements(snippets)]);

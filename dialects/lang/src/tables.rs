@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub struct Spec {
     pub registry: Registry,
     /// Parallel to `registry.ops`.
@@ -26,6 +27,7 @@ pub struct Spec {
 
 /// The expressions of an op. Each sees the op's parameters, and then its type variables.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub struct Semantics {
     pub span: Span,
     pub means: Option<Body>,
@@ -45,11 +47,12 @@ pub struct Semantics {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub(crate) struct Instruction {
     pub format: u16,
-    /// The parameters before the format's own, and those after.
-    pub given: Vec<Field>,
-    pub own: Vec<Field>,
+    /// How the parameters are decoded that come before the format's own, and those after.
+    pub given: Vec<Body>,
+    pub own: Vec<Body>,
     /// The positions among all of those whose values the IR keeps.
     pub kept: Vec<u16>,
     /// How many values its `means` takes from the format's.
@@ -60,22 +63,20 @@ pub(crate) struct Instruction {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub(crate) struct Format {
     pub name: String,
     /// The parameters that each instruction gives, which come before the others.
     pub given: Vec<String>,
-    pub fields: Vec<Field>,
+    /// The names of those others, and how each is decoded.
+    pub names: Vec<String>,
+    pub fields: Vec<Body>,
     pub syntax: Option<Body>,
     pub means: Option<Body>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Field {
-    pub name: String,
-    pub decoder: Body,
-}
-
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub(crate) struct Function {
     pub name: String,
     /// The default of each parameter that has one.
@@ -87,6 +88,7 @@ pub(crate) struct Function {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub struct Rule {
     pub name: String,
     pub dialect: String,
@@ -124,6 +126,7 @@ pub struct Setting {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub struct Guest {
     pub dialect: String,
     pub architectures: Vec<Architecture>,
@@ -195,7 +198,7 @@ impl Spec {
 
 impl Instruction {
     #[inline]
-    pub fn fields<'a>(&'a self, spec: &'a Spec) -> [&'a [Field]; 3] {
+    pub fn fields<'a>(&'a self, spec: &'a Spec) -> [&'a [Body]; 3] {
         [&self.given, &spec.formats[self.format as usize].fields, &self.own]
     }
 

@@ -75,13 +75,8 @@ impl Blocks<'_, '_> {
                 });
             }
             self.instructions.insert(op.address, op);
-            let flow = Flow::of(
-                self.spec,
-                self.settings,
-                op.id,
-                &function.instructions[op.attributes as usize],
-                op.address,
-            );
+            let flow =
+                Flow::of(self.spec, self.settings, op.id, &function.instructions[op.attributes as usize], op.address);
             let flow = flow.map_err(|error| GuestError::refused(self.spec, function, op, &error))?;
             self.leaders.extend(flow.transfers.iter().flat_map(|transfer| transfer.targets(kernel, op.address)));
             if flow.converges {

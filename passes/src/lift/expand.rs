@@ -40,7 +40,13 @@ pub(super) struct Exit {
 impl Registers {
     pub fn new(spec: &Spec) -> Self {
         let count = spec.registry.registers.len();
-        Self { values: vec![None; count], is_written: vec![false; count], touched: Vec::new(), casts: Vec::new(), first_value: 0 }
+        Self {
+            values: vec![None; count],
+            is_written: vec![false; count],
+            touched: Vec::new(),
+            casts: Vec::new(),
+            first_value: 0,
+        }
     }
 
     pub fn set(&mut self, index: u16, value: Term) {
@@ -51,7 +57,8 @@ impl Registers {
 
     /// Those that are known, for a block that only this one leads to.
     pub fn constants(&self) -> Vec<(u16, Term)> {
-        let constant = |&index: &u16| Some((index, self.values[index as usize].clone().filter(|term| term.bits().is_some())?));
+        let constant =
+            |&index: &u16| Some((index, self.values[index as usize].clone().filter(|term| term.bits().is_some())?));
         self.touched.iter().filter_map(constant).collect()
     }
 

@@ -15,7 +15,7 @@ use relane_ir::{Function, Module};
 use relane_lang::{Builder, Relaxations};
 
 /// For each instruction, with the passes that follow.
-const USUAL_OPS: usize = 12;
+const USUAL_OPS: usize = 9;
 
 pub(crate) fn run(context: &Context, module: &mut Module) -> Outcome {
     if module.function.instructions.is_empty() {

@@ -7,7 +7,7 @@ use crate::journal::Journal;
 use crate::limits::{MAX_DEPTH, MAX_GROWTH};
 use crate::matcher::{Bindings, Matcher};
 use crate::rewriter::Rewriter;
-use crate::skeleton::{ItemKind, Skeleton};
+use crate::skeleton::{ItemKind, Placed, Skeleton};
 use crate::usage::{Step, Way, signature};
 use egg::Id;
 use relane_ir::{OpId, Term, Traits, Type};
@@ -60,7 +60,8 @@ impl<'a> Rewriter<'a> {
         let (mut ids, mut is_canonical) = (Ids::new(), true);
         for operand in operands {
             let id = self.graph.class_of(operand);
-            is_canonical &= !matches!(*operand, Term::Value(_, given) if given as usize != id.into() || self.graph[id].is_constant);
+            is_canonical &=
+                !matches!(*operand, Term::Value(_, given) if given as usize != id.into() || self.graph[id].is_constant);
             ids.push(id);
         }
         let rank = |id: Id| (self.graph[id].is_constant, id);
@@ -96,7 +97,7 @@ impl<'a> Rewriter<'a> {
         }
         let (form, present) = (self.forms.of(op, attributes, operands), self.graph.ops_of(operands));
         // Most ops have no choice to make.
-        if form.is_legal && self.attempts.is_none() && !self.forms.has_hope(&form, present) {
+        if form.is_legal && self.attempts.is_none() && !self.forms.has_hope(form, present) {
             self.graph[id].best = self.admit(id).map(|()| id).map_err(Some);
             return Ok(id);
         }
@@ -207,14 +208,14 @@ impl<'a> Rewriter<'a> {
     }
 
     fn try_rules(&mut self, subject: &Subject, found: &mut Alternatives) -> Result<Choice, EvalError> {
-        let (spec, mut form) = (self.spec, subject.form.clone());
+        let (spec, mut form) = (self.spec, subject.form);
         let (is_legal, within_depth) = (form.is_legal, self.depth < MAX_DEPTH);
         if !within_depth {
             self.meet_depth();
-            (form.simplifying, form.others) = (0..0, 0..0);
+            form = form.without_rules();
         }
         let mut bindings = Bindings::new();
-        for candidate in form.simplifying {
+        for candidate in form.simplifying() {
             if self.matches(candidate, subject, &mut bindings)? {
                 let simpler = self.attempt(subject, Some((candidate, &bindings)))?;
                 // Rules that undo each other lead back to the op itself.
@@ -232,7 +233,7 @@ impl<'a> Rewriter<'a> {
             let itself = self.keep(subject);
             self.consider(itself, found, &mut why_not)?;
         }
-        for candidate in form.others {
+        for candidate in form.others() {
             let rule = &spec.rules[self.forms.candidates[candidate].rule as usize];
             if rule.kind == RuleKind::Fallback && !found.is_empty() {
                 break;
@@ -265,7 +266,8 @@ impl<'a> Rewriter<'a> {
     fn matches(&mut self, candidate: usize, subject: &Subject, bindings: &mut Bindings) -> Result<bool, EvalError> {
         let known @ Candidate { rule, .. } = self.forms.candidates[candidate];
         self.charge_innermost();
-        let found = known.may_match(subject.present) && (self.forms.recipe(candidate).is_some() || self.search(candidate, subject, bindings)?);
+        let found = known.may_match(subject.present)
+            && (self.forms.recipe(candidate).is_some() || self.search(candidate, subject, bindings)?);
         self.journal.iter_mut().for_each(|journal| journal.count_search(rule, found));
         Ok(found)
     }
@@ -336,13 +338,13 @@ impl<'a> Rewriter<'a> {
                 operands.extend(subject.predicate.map(|predicate| self.needed(predicate)).transpose()?);
                 let result = (subject.ty != Type::UNIT).then(|| self.graph.leaf(subject.ty, self.skeleton.scope()));
                 let Subject { op, attributes, .. } = *subject;
-                self.push(ItemKind::Op {
+                self.push(ItemKind::Op(Box::new(Placed {
                     op,
                     attributes,
                     operands,
                     results: result.into_iter().collect(),
                     regions: Vec::new(),
-                });
+                })));
                 result
             }
         };
@@ -444,8 +446,8 @@ impl<'a> Rewriter<'a> {
     /// Takes back the effects of an alternative. Its pure values stay, since they cost nothing unless used.
     fn withdraw(&mut self, items: Range<usize>) {
         for item in &mut self.skeleton.current().items[items] {
-            if let ItemKind::Op { results, .. } = &item.kind {
-                results.iter().for_each(|&leaf| self.graph[leaf].home = Skeleton::NOWHERE);
+            if let ItemKind::Op(placed) = &item.kind {
+                placed.results.iter().for_each(|&leaf| self.graph[leaf].home = Skeleton::NOWHERE);
                 item.kind = ItemKind::Withdrawn;
             }
         }

@@ -1,7 +1,7 @@
 //! Turns the skeleton and the chosen members back into a function.
 
 use crate::graph::{Graph, Scope};
-use crate::skeleton::{Block, ItemKind, for_each_op};
+use crate::skeleton::{Block, ItemKind, Placed, for_each_op};
 use egg::Id;
 use relane_ir::{Function, Op, Value, Values};
 use relane_lang::{Builder, Relaxations, Spec};
@@ -33,7 +33,7 @@ pub(crate) fn needed(graph: &Graph, body: &Block) -> (Vec<bool>, Relaxations) {
 }
 
 pub(crate) fn extract(spec: &Spec, graph: &Graph, body: &Block, needed: Vec<bool>) -> Function {
-    let mut function = Function::with_room(graph.size());
+    let mut function = Function::with_room(needed.iter().filter(|&&is_needed| is_needed).count() * 3 / 2);
     let builder = Builder::new(spec, &mut function);
     Extractor { graph, builder, needed, values: vec![None; graph.size()], open: vec![body.scope] }.items(body);
     function
@@ -46,7 +46,8 @@ impl Extractor<'_> {
             match &item.kind {
                 &ItemKind::Value(id) if self.needed[usize::from(self.graph.find(id))] => _ = self.value(id),
                 ItemKind::Value(_) | ItemKind::Withdrawn => {}
-                ItemKind::Op { op, attributes, operands, results, regions } => {
+                ItemKind::Op(placed) => {
+                    let Placed { op, attributes, operands, results, regions } = &**placed;
                     let operands = self.all(operands);
                     let regions = regions.iter().map(|region| self.region(region)).collect();
                     let values: Values =
@@ -103,7 +104,8 @@ impl Extractor<'_> {
             let (class, slot) = (&self.graph[id], usize::from(self.graph.find(id)));
             at_top |= class.is_constant || class.is_invariant && self.values[slot].is_some();
             let mut operands = Values::new();
-            let mut is_missing = |operand: &&Id| self.visible(**operand, at_top).map(|value| operands.push(value)).is_none();
+            let mut is_missing =
+                |operand: &&Id| self.visible(**operand, at_top).map(|value| operands.push(value)).is_none();
             if let Some(&missing) = graph.operands(node).iter().find(&mut is_missing) {
                 pending.push((std::mem::replace(&mut id, missing), at_top));
                 continue;

@@ -14,19 +14,20 @@ pub(crate) struct Forms<'a> {
     stage: Stage<'a>,
     target: Option<u16>,
     allowed: Relaxations,
-    known: FxHashMap<[u64; 3], Form>,
+    known: FxHashMap<(u64, u64, u64), Form>,
     pub candidates: Vec<Candidate>,
     /// For each candidate that always matches: how to build its result from the operands, if that is always alike.
     recipes: Vec<Option<Rc<Recipe>>>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub(crate) struct Form {
     /// The op may stay at this stage.
     pub is_legal: bool,
-    /// Its candidates: the `simplify` rules, and then the others.
-    pub simplifying: Range<usize>,
-    pub others: Range<usize>,
+    /// Its candidates: so many `simplify` rules from the first on, and then the others.
+    first: u32,
+    simplifying: u16,
+    count: u16,
 }
 
 /// A rule that this run may use on some form.
@@ -41,6 +42,20 @@ pub(crate) struct Candidate {
     pub matches: u8,
 }
 
+impl Form {
+    pub fn without_rules(self) -> Self {
+        Self { simplifying: 0, count: 0, ..self }
+    }
+
+    pub fn simplifying(self) -> Range<usize> {
+        self.first as usize..self.first as usize + usize::from(self.simplifying)
+    }
+
+    pub fn others(self) -> Range<usize> {
+        self.simplifying().end..self.first as usize + usize::from(self.count)
+    }
+}
+
 impl Candidate {
     #[inline(always)]
     pub fn may_match(&self, present: OpSet) -> bool {
@@ -52,7 +67,15 @@ impl<'a> Forms<'a> {
     pub fn new(spec: &'a Spec, stage: Stage<'a>, allowed: Relaxations) -> Self {
         let target = spec.targets().into_iter().position(|dialect| stage == Stage::Target(dialect));
         let known = FxHashMap::with_capacity_and_hasher(112, Default::default());
-        Self { spec, stage, target: target.map(|index| index as u16), allowed, known, candidates: Vec::with_capacity(512), recipes: Vec::new() }
+        Self {
+            spec,
+            stage,
+            target: target.map(|index| index as u16),
+            allowed,
+            known,
+            candidates: Vec::with_capacity(512),
+            recipes: Vec::new(),
+        }
     }
 
     pub fn may_use(&self, rule: &Rule) -> bool {
@@ -63,20 +86,22 @@ impl<'a> Forms<'a> {
         self.stage.admits(op, &self.spec.registry[op])
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn of(&mut self, op: OpId, attributes: u64, operands: &[Term]) -> Form {
         let [a, b, c] = match operands {
             [a] => [outline(a), 0, 0],
             [a, b] => [outline(a), outline(b) | u64::from(same(a, b)), 0],
-            [a, b, c] => {
-                [outline(a) | u64::from(same(a, c)), outline(b) | u64::from(same(a, b)), outline(c) | u64::from(same(b, c))]
-            }
+            [a, b, c] => [
+                outline(a) | u64::from(same(a, c)),
+                outline(b) | u64::from(same(a, b)),
+                outline(c) | u64::from(same(b, c)),
+            ],
             _ => [0; 3],
         };
-        let key = [attributes, u64::from(op.0) << 32 | a, b << 32 | c];
-        self.known.get(&key).cloned().unwrap_or_else(|| {
+        let key = (attributes, u64::from(op.0) << 32 | a, b << 32 | c);
+        self.known.get(&key).copied().unwrap_or_else(|| {
             let form = self.first_met(op);
-            self.known.insert(key, form.clone());
+            self.known.insert(key, form);
             form
         })
     }
@@ -92,22 +117,29 @@ impl<'a> Forms<'a> {
 
     /// Whether a rule may match an op whose operands' classes have the ops `present`.
     #[inline]
-    pub fn has_hope(&self, form: &Form, present: OpSet) -> bool {
-        self.candidates[form.simplifying.start..form.others.end].iter().any(|candidate| candidate.may_match(present))
+    pub fn has_hope(&self, form: Form, present: OpSet) -> bool {
+        self.candidates[form.simplifying().start..form.others().end]
+            .iter()
+            .any(|candidate| candidate.may_match(present))
     }
 
     #[inline(never)]
     fn first_met(&mut self, op: OpId) -> Form {
         let (start, is_legal) = (self.candidates.len(), self.is_legal(op));
-        let mut split = start;
+        let mut simplifying = 0;
         for &index in &self.spec.semantics(op).rules {
             let rule = &self.spec.rules[index as usize];
             if self.may_use(rule) && (!is_legal || rule.kind <= RuleKind::Rule) {
-                self.candidates.push(Candidate { rule: index, operand_ops: rule.operand_ops, verdict: None, matches: 0 });
-                split += usize::from(rule.kind == RuleKind::Simplify);
+                self.candidates.push(Candidate {
+                    rule: index,
+                    operand_ops: rule.operand_ops,
+                    verdict: None,
+                    matches: 0,
+                });
+                simplifying += u16::from(rule.kind == RuleKind::Simplify);
             }
         }
-        Form { is_legal, simplifying: start..split, others: split..self.candidates.len() }
+        Form { is_legal, first: start as u32, simplifying, count: (self.candidates.len() - start) as u16 }
     }
 }
 

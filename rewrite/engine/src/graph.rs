@@ -134,6 +134,7 @@ impl Graph {
     }
 
     /// Gives the node's class, and whether it is new. A new class has no legal member yet.
+    #[inline]
     pub fn add(&mut self, node: Node, home: Scope) -> (Id, bool) {
         let (ty, ops) = (node.ty, OpSet::of(node.op));
         let id = self.egraph.add(node);
@@ -141,7 +142,8 @@ impl Graph {
         if is_new {
             let (mut latest_leaf, mut is_invariant) = (None, node.op != LEAF && node.lanes == Scope::ANY);
             for operand in self.operands(&node).iter().map(|&operand| &self[operand]) {
-                (latest_leaf, is_invariant) = (latest_leaf.max(operand.latest_leaf), is_invariant && operand.is_invariant);
+                (latest_leaf, is_invariant) =
+                    (latest_leaf.max(operand.latest_leaf), is_invariant && operand.is_invariant);
             }
             let (facts, relaxed) = (Facts::unknown(ty), Relaxations::NONE);
             self.classes.push(Class {

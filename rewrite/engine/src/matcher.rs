@@ -60,7 +60,8 @@ impl Matcher<'_> {
         bindings.clear();
         (0..rule.bindings).for_each(|_| bindings.push(Term::Unit));
         let (goals, trail) = Default::default();
-        let mut search = Search { matcher: self, goals, bindings, trail, guard, looked_closer: false, guard_failed: false };
+        let mut search =
+            Search { matcher: self, goals, bindings, trail, guard, looked_closer: false, guard_failed: false };
         let is_found = search.op(rule.root, &rule.patterns, attributes, operands)?;
         // Without its guard, it would settle for the order of operands that the guard turned down.
         Ok(Match { is_found, is_by_form: !(search.looked_closer || is_found && search.guard_failed) })

@@ -4,7 +4,7 @@ use crate::cost::Meter;
 use crate::forms::Forms;
 use crate::graph::{Graph, Ids};
 use crate::journal::Journal;
-use crate::skeleton::{Block, Item, ItemKind, Skeleton};
+use crate::skeleton::{Block, Item, ItemKind, Placed, Skeleton};
 use crate::source::Source;
 use crate::usage::{Attempts, Way};
 use crate::{Context, Stage};
@@ -58,7 +58,7 @@ impl<'a> Rewriter<'a> {
 
     pub fn function(&mut self, function: &Function) -> Result<Block, EvalError> {
         let mut source = Source::new(function);
-        self.graph = Graph::with_room(3 * source.op_count);
+        self.graph = Graph::with_room(2 * source.op_count + 64);
         self.region(&mut source, function.body)?;
         Ok(self.skeleton.close(Ids::new()))
     }
@@ -162,7 +162,13 @@ impl<'a> Rewriter<'a> {
         }
         // The branch defines the leaves, and the selections above need none of them.
         let operands = Ids::from_iter([self.needed(condition)?]);
-        self.push(ItemKind::Op { op: gpu::BRANCH, attributes: 0, operands, results: leaves, regions: vec![yes, no] });
+        self.push(ItemKind::Op(Box::new(Placed {
+            op: gpu::BRANCH,
+            attributes: 0,
+            operands,
+            results: leaves,
+            regions: vec![yes, no],
+        })));
         Ok(results)
     }
 
@@ -252,7 +258,7 @@ impl Sink for Rewriter<'_> {
         let (operands, yielded) = (self.all_needed(first)?, self.all_needed(yielded)?);
         let regions = vec![self.skeleton.close(yielded)];
         let (results, terms) = self.leaves_like(first);
-        self.push(ItemKind::Op { op: gpu::REPEAT, attributes: 0, operands, results, regions });
+        self.push(ItemKind::Op(Box::new(Placed { op: gpu::REPEAT, attributes: 0, operands, results, regions })));
         Ok(terms)
     }
 

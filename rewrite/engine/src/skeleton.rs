@@ -20,10 +20,18 @@ pub(crate) struct Item {
 pub(crate) enum ItemKind {
     /// A pure value is computed here if anything needs it.
     Value(Id),
-    /// An op with effects or regions. Its results are leaves.
-    Op { op: OpId, attributes: u64, operands: Ids, results: Ids, regions: Vec<Block> },
+    Op(Box<Placed>),
     /// An op of an alternative that was not chosen.
     Withdrawn,
+}
+
+/// An op with effects or regions. Its results are leaves.
+pub(crate) struct Placed {
+    pub op: OpId,
+    pub attributes: u64,
+    pub operands: Ids,
+    pub results: Ids,
+    pub regions: Vec<Block>,
 }
 
 /// The blocks that are being built, outermost first.
@@ -73,7 +81,8 @@ impl Skeleton {
 /// The end of a region counts as one.
 pub(crate) fn for_each_op(items: &[Item], visit: &mut impl FnMut(OpId, &[Id], &[Id])) {
     for item in items {
-        if let ItemKind::Op { op, operands, results, regions, .. } = &item.kind {
+        if let ItemKind::Op(placed) = &item.kind {
+            let Placed { op, operands, results, regions, .. } = &**placed;
             visit(*op, operands, results);
             for region in regions {
                 for_each_op(&region.items, visit);

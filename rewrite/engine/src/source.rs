@@ -21,8 +21,13 @@ pub(crate) struct Source<'a> {
 impl<'a> Source<'a> {
     pub fn new(function: &'a Function) -> Self {
         let count = function.value_count();
-        let mut source =
-            Self { function, terms: vec![Term::Unit; count], uses: vec![0; count], op_count: 0, definitions: vec![None; count] };
+        let mut source = Self {
+            function,
+            terms: vec![Term::Unit; count],
+            uses: vec![0; count],
+            op_count: 0,
+            definitions: vec![None; count],
+        };
         for op in function.ops() {
             source.op_count += 1;
             op.operands.iter().for_each(|operand| source.uses[operand.index()] += 1);

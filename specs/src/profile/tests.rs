@@ -36,7 +36,7 @@ fn values_reach_the_settings_and_the_costs() {
 
 #[test]
 fn a_setting_from_a_spec_file_is_a_key() {
-    let source = Source { name: "more.rl".into(), text: "dialect gpu; setting host.ports = 1;".into() };
+    let source = Source::new("more.rl", "dialect gpu; setting host.ports = 1;");
     let spec = builtin().extend(vec![source]).unwrap();
     let profile = Profile::parse("version = 1\nname = 'x'\nhost.ports = 3", &spec).unwrap();
     assert_eq!(profile.settings(&spec).unwrap().number(&spec, "host.ports"), 3);

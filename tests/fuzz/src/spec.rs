@@ -21,12 +21,12 @@ const F = [to_int(f64(2.5), u32, true), convert(f32(0.1), bf16), sext(u8(0x80), 
 
 /// Without the guests, which take long to copy and to index.
 static GPU: LazyLock<Spec> = LazyLock::new(|| {
-    let sources = repository::texts("specs/gpu", ".rl").map(|text| Source { name: "gpu.rl".to_owned(), text });
+    let sources = repository::texts("specs/gpu", ".rl").map(|text| Source::new("gpu.rl", text));
     Spec::compile(sources.collect(), &[]).unwrap()
 });
 
 fn compiles_or_shows_its_fault(input: &[u8]) -> Outcome {
-    let source = Source { name: "input.rl".to_owned(), text: text(input)?.to_owned() };
+    let source = Source::new("input.rl", text(input)?.to_owned());
     GPU.clone().extend(vec![source]).map(drop).map_err(message)
 }
 

@@ -50,7 +50,7 @@ fn a_wrong_means_is_caught() {
         let [prefix, right, wrong] = line.split(" ~ ").collect::<Vec<_>>()[..] else { panic!("{line}") };
         let mut sources = relane_specs::builtin().sources;
         let source = sources.iter_mut().find(|source| source.text.contains(right)).unwrap_or_else(|| panic!("{line}"));
-        source.text = source.text.replace(right, wrong);
+        source.text = source.text.replace(right, wrong).into();
         assert!(!disagreements(&relane_specs::from_sources(sources).unwrap(), prefix).is_empty(), "{line}");
     }
 }

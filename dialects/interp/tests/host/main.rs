@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 const THREADS: u32 = 64;
 
 static SPEC: LazyLock<Spec> = LazyLock::new(|| {
-    let cases = relane_lang::Source { name: "cases.rl".to_owned(), text: include_str!("cases.rl").to_owned() };
+    let cases = relane_lang::Source::new("cases.rl", include_str!("cases.rl"));
     relane_specs::builtin().extend(vec![cases]).unwrap_or_else(|error| panic!("{error}"))
 });
 

@@ -127,7 +127,7 @@ impl Printer<'_> {
         }
         if definition.traits.has(Traits::INSTRUCTION) {
             let instruction = &self.function.instructions[op.attributes as usize];
-            let names = definition.params.iter().map(|param| param.name.as_str());
+            let names = definition.params.iter().map(|param| &*param.name);
             let fields = names.zip(instruction.fields().map(|field| print_term(registry, &field)));
             return fields.chain([(SIZE, instruction.size.to_string())]).collect();
         }
@@ -142,7 +142,7 @@ impl Printer<'_> {
                 Term::Symbol(symbol) => quoted(registry.symbol_name(symbol)),
                 term => print_term(registry, &term),
             };
-            Some((param.name.as_str(), value))
+            Some((&*param.name, value))
         });
         attributes.collect()
     }

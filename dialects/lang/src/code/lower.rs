@@ -92,7 +92,9 @@ impl Lowering<'_> {
     fn input(&mut self, expr: &Expr) -> Input {
         match expr.kind {
             ExprKind::Local(slot) if !self.assigned.contains(&slot) => self.variable(slot),
-            _ => self.known(expr).map_or_else(|| Input::Slot(self.window(std::slice::from_ref(expr)).first), Input::Literal),
+            _ => self
+                .known(expr)
+                .map_or_else(|| Input::Slot(self.window(std::slice::from_ref(expr)).first), Input::Literal),
         }
     }
 
@@ -144,7 +146,9 @@ impl Lowering<'_> {
                 self.land([decides]);
                 return None;
             }
-            ExprKind::Binary(operator, sides) => Action::Binary(*operator, self.input(&sides[0]), self.input(&sides[1])),
+            ExprKind::Binary(operator, sides) => {
+                Action::Binary(*operator, self.input(&sides[0]), self.input(&sides[1]))
+            }
             ExprKind::Index(parts) => match (self.input(&parts[0]), self.index(&parts[1])) {
                 (subject, (index, None)) => Action::Element(subject, index),
                 (subject, (start, Some(end))) => Action::Slice(Box::new([subject, start, end])),

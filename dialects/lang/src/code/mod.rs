@@ -61,7 +61,11 @@ pub(crate) enum Action {
     Bits(Input, Option<Input>),
     Call(Target, Window),
     Apply(Input, Window),
-    Method { name: u16, otherwise: Option<Target>, arguments: Window },
+    Method {
+        name: u16,
+        otherwise: Option<Target>,
+        arguments: Window,
+    },
     Bind(Binder, Input),
     ReadRegister(u16, Input),
     WriteRegister(u16, Input, Input),
@@ -109,7 +113,10 @@ impl Code {
 
 impl Action {
     pub fn has_value(&self) -> bool {
-        !matches!(self, Self::UnlessEqual(..) | Self::UnlessWithin(..) | Self::UnlessList(..) | Self::Skip(_) | Self::Bind(..))
+        !matches!(
+            self,
+            Self::UnlessEqual(..) | Self::UnlessWithin(..) | Self::UnlessList(..) | Self::Skip(_) | Self::Bind(..)
+        )
     }
 }
 

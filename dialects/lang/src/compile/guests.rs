@@ -4,7 +4,7 @@ use super::lexer::Kind;
 use super::names::push;
 use super::parser::Parser;
 use super::{Fault, Parsed};
-use crate::tables::{Field, Format, Function, Instruction};
+use crate::tables::{Format, Function, Instruction};
 use crate::{Architecture, Body, Guest, Semantics};
 use relane_ir::{OpDef, Param, ParamKind, RegisterDef, Term, Traits, Type, suggestion};
 use std::collections::BTreeMap;
@@ -78,7 +78,7 @@ impl Parser<'_, '_> {
     }
 
     /// The rest of a list of parameters, each with its value.
-    fn fields(&mut self) -> Parsed<Vec<Field>> {
+    fn fields(&mut self) -> Parsed<Vec<Body>> {
         self.separated(")", |parser| {
             let name = parser.word()?;
             if parser.local(name.text).is_some() && !name.text.starts_with('_') {
@@ -89,10 +89,10 @@ impl Parser<'_, '_> {
         })
     }
 
-    fn field(&mut self, name: &str) -> Parsed<Field> {
+    fn field(&mut self, name: &str) -> Parsed<Body> {
         let decoder = self.body()?;
         self.bind(name, false);
-        Ok(Field { name: name.to_owned(), decoder })
+        Ok(decoder)
     }
 
     pub fn format(&mut self) -> Parsed<()> {
@@ -108,10 +108,11 @@ impl Parser<'_, '_> {
             self.eat(",");
         }
         let fields = self.fields()?;
+        let names = self.locals[given.len()..].iter().map(|local| local.name.clone()).collect();
         self.in_format = true;
         let (syntax, means) = (self.clause("syntax")?, self.clause("means")?);
         self.in_format = false;
-        self.spec.formats[index as usize] = Format { name, given, fields, syntax, means };
+        self.spec.formats[index as usize] = Format { name, given, names, fields, syntax, means };
         self.expect(";")
     }
 
@@ -132,8 +133,11 @@ impl Parser<'_, '_> {
             given.push(self.field(name)?);
             self.eat(",");
         }
-        shared.fields.iter().for_each(|field| _ = self.bind(&field.name, false));
+        shared.names.iter().for_each(|name| _ = self.bind(name, false));
         let own = self.fields()?;
+        let kept = (0..).zip(&self.locals).filter(|(_, field)| !field.name.starts_with('_'));
+        let (kept, params) =
+            kept.map(|(at, field)| (at, Param { name: field.name.clone().into(), kind: ParamKind::Field })).unzip();
         let (encoding, when) = (self.required("encoding")?, self.clause("when")?);
         let syntax = if shared.syntax.is_some() { self.clause("syntax")? } else { Some(self.required("syntax")?) };
         self.expect("means")?;
@@ -141,11 +145,6 @@ impl Parser<'_, '_> {
         inputs.iter().for_each(|input| _ = self.bind(input.text, false));
         let (inputs, means) = (inputs.len(), self.body()?);
 
-        let fields = (0..).zip(given.iter().chain(&shared.fields).chain(&own));
-        let (kept, params) = fields
-            .filter(|(_, field)| !field.name.starts_with('_'))
-            .map(|(at, field)| (at, Param { name: field.name.clone(), kind: ParamKind::Field }))
-            .unzip();
         self.spec.registry.ops[op.0 as usize] = OpDef { name, params, traits: Traits::INSTRUCTION, ..OpDef::default() };
         let instruction = Some(Box::new(Instruction { format, given, own, kept, inputs, encoding, when, syntax }));
         self.spec.semantics[op.0 as usize] =

@@ -81,7 +81,7 @@ impl<'s> Parser<'_, 's> {
         };
         // The type variables keep their slots, but not their names.
         let def = self.spec.registry[op].clone();
-        let names = def.params.iter().map(|param| param.name.as_str()).chain(def.variables.iter().map(|_| ""));
+        let names = def.params.iter().map(|param| &*param.name).chain(def.variables.iter().map(|_| ""));
         names.for_each(|name| _ = self.bind(name, false));
         self.expect("=")?;
         let prints = Some(self.body()?);
@@ -184,7 +184,7 @@ impl<'s> Parser<'_, 's> {
         let mut semantics = Semantics { span: self.tokens[self.at - 1].span, ..Semantics::default() };
         let mut def = OpDef { name, cost: 1, ..OpDef::default() };
         let variables = self.signature(&mut def)?;
-        def.params.iter().map(|param| param.name.as_str()).chain(variables).for_each(|name| _ = self.bind(name, false));
+        def.params.iter().map(|param| &*param.name).chain(variables).for_each(|name| _ = self.bind(name, false));
         while !self.eat(";") {
             let keyword = self.peek();
             let clause = match self.advance().text {
@@ -266,7 +266,7 @@ impl<'s> Parser<'_, 's> {
         } else {
             ParamKind::Operand(self.constraint(variables)?)
         };
-        Ok(Param { name: name.text.to_owned(), kind })
+        Ok(Param { name: name.text.to_owned().into(), kind })
     }
 
     fn attribute_kind(&mut self) -> Parsed<AttributeKind> {

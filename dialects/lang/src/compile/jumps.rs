@@ -22,8 +22,9 @@ impl Spec {
         }) {
             jumping[found] = true;
         }
-        let by_format =
-            Vec::from_iter(self.formats.iter().map(|format| self.can_jump(&self.callees(format.means.as_ref()), &jumping)));
+        let by_format = Vec::from_iter(
+            self.formats.iter().map(|format| self.can_jump(&self.callees(format.means.as_ref()), &jumping)),
+        );
         for index in 0..self.semantics.len() {
             let semantics = &self.semantics[index];
             if let Some(instruction) = &semantics.instruction
@@ -55,7 +56,9 @@ impl Spec {
 
     fn add_callees(&self, expr: &Expr, callees: &mut Vec<Callee>) {
         match expr.kind {
-            ExprKind::Call(Target::Callee(callee), _) | ExprKind::Literal(Term::Function(callee)) => callees.push(callee),
+            ExprKind::Call(Target::Callee(callee), _) | ExprKind::Literal(Term::Function(callee)) => {
+                callees.push(callee)
+            }
             ExprKind::Const(index) => callees.push(Callee::Function(index)),
             ExprKind::Method { name, otherwise, .. } => {
                 let named = self.methods.iter().flatten().filter(|method| method.0 == name);

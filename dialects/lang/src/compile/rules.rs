@@ -32,7 +32,21 @@ impl Parser<'_, '_> {
         let name = if self.is_copy { format!("{dialect}_{}", name.text) } else { name.text.to_owned() };
         // These need every item.
         let (relaxes, operand_ops, target) = Default::default();
-        let rule = Rule { name, dialect, kind, root, patterns, operand_ops, target, bindings, variables, guard, relaxes, result, span };
+        let rule = Rule {
+            name,
+            dialect,
+            kind,
+            root,
+            patterns,
+            operand_ops,
+            target,
+            bindings,
+            variables,
+            guard,
+            relaxes,
+            result,
+            span,
+        };
         self.deferred.rules.push((rule, relaxed));
         self.expect(";")
     }

@@ -124,7 +124,10 @@ impl<'a> Evaluator<'a> {
     #[inline]
     pub(super) fn method(&self, receiver: &Term, name: u16) -> Option<(u16, usize)> {
         let Term::Record(record, fields) = receiver else { return None };
-        self.spec.methods[*record as usize].iter().find(|method| method.0 == name).map(|method| (method.1, fields.len()))
+        self.spec.methods[*record as usize]
+            .iter()
+            .find(|method| method.0 == name)
+            .map(|method| (method.1, fields.len()))
     }
 
     /// An operand's fields come between it and the other arguments.
@@ -144,7 +147,11 @@ impl<'a> Evaluator<'a> {
             return grown(room, count, count + inserted, |room| {
                 (1..count).rev().for_each(|argument| room.swap(argument, argument + inserted));
                 if let [Term::Record(_, fields), slots @ ..] = room {
-                    let read = fields.iter().zip(slots).enumerate().filter(|&(index, _)| has_defaults || code.reads(1 + index));
+                    let read = fields
+                        .iter()
+                        .zip(slots)
+                        .enumerate()
+                        .filter(|&(index, _)| has_defaults || code.reads(1 + index));
                     read.for_each(|(_, (field, slot))| copy(field.clone(), slot));
                 }
                 self.call_function(function, room, count + inserted)

@@ -72,7 +72,13 @@ impl<'a> Evaluator<'a> {
     }
 
     #[inline(never)]
-    pub(super) fn unroll(&mut self, items: &Input, end: Option<&Input>, turn: &'a Turn, frame: &mut [Term]) -> Evaluated {
+    pub(super) fn unroll(
+        &mut self,
+        items: &Input,
+        end: Option<&Input>,
+        turn: &'a Turn,
+        frame: &mut [Term],
+    ) -> Evaluated {
         let (list, (start, end)) = match (items.get(frame), end) {
             (start, Some(end)) => (None, range(integer(start)?, integer(end.get(frame))?)?),
             (Term::List(list), None) => (Some(list.clone()), (0, list.len() as i64)),

@@ -111,12 +111,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The fields and the size of `bits` as an instruction `op`, or none if its `when` says that it is another.
-    pub fn decode(
-        &mut self,
-        op: OpId,
-        bits: InstructionBits,
-        least_size: u32,
-    ) -> Evaluated<Option<Instruction>> {
+    pub fn decode(&mut self, op: OpId, bits: InstructionBits, least_size: u32) -> Evaluated<Option<Instruction>> {
         let (spec, instruction) = (self.spec, self.instruction(op));
         self.bits = Some(bits);
         with_room::<USUAL_ROOM, _>(instruction.field_count(spec), |frame| {
@@ -127,7 +122,10 @@ impl<'a> Evaluator<'a> {
             let size = least_size.max(bits.extent());
             self.tracer.inspect(|tracer| tracer.fix_bits(bits.unread(size)));
             if let Some(bit) = bits.unexplained(size) {
-                return Err(EvalError::refusal(format!("bit {bit} has no known meaning in {}", spec.registry[op].name)));
+                return Err(EvalError::refusal(format!(
+                    "bit {bit} has no known meaning in {}",
+                    spec.registry[op].name
+                )));
             }
             let kept = instruction.kept.iter().map(|&slot| take(&mut frame[slot as usize]));
             Ok(Some(Instruction::new(size, kept.collect())))
@@ -137,12 +135,16 @@ impl<'a> Evaluator<'a> {
     /// Leaves them at the start of the frame, and gives whether this is the right instruction.
     fn read_fields(&mut self, instruction: &'a Definition, frame: &mut [Term]) -> Evaluated<bool> {
         for (slot, field) in instruction.fields(self.spec).into_iter().flatten().enumerate() {
-            match self.beside_fields(&field.decoder, frame) {
+            match self.beside_fields(field, frame) {
                 Ok(value) => copy(value, &mut frame[slot]),
                 // A field of the wrong instruction may well be invalid, and `when` seldom needs it.
                 Err(error) => {
                     frame[slot..].fill(Term::Unit);
-                    return if matches!(self.is_instance(instruction, frame), Ok(false)) { Ok(false) } else { Err(error) };
+                    return if matches!(self.is_instance(instruction, frame), Ok(false)) {
+                        Ok(false)
+                    } else {
+                        Err(error)
+                    };
                 }
             }
         }
@@ -168,7 +170,8 @@ impl<'a> Evaluator<'a> {
     pub fn syntax(&mut self, op: OpId, decoded: &'a Instruction) -> Evaluated<String> {
         let instruction = self.instruction(op);
         let outer = self.spec.formats[instruction.format as usize].syntax.as_ref();
-        let text = self.through_format(Current { op, decoded, inner: instruction.syntax.as_ref(), inputs: 0 }, outer)?;
+        let text =
+            self.through_format(Current { op, decoded, inner: instruction.syntax.as_ref(), inputs: 0 }, outer)?;
         self.text(&text)
     }
 

@@ -122,7 +122,19 @@ impl<'a> Evaluator<'a> {
     #[inline]
     pub fn new(spec: &'a Spec, settings: &'a Settings, sink: &'a mut dyn Sink) -> Self {
         let (effort, conditions) = Default::default();
-        Self { spec, settings, sink, depth: 0, effort, conditions, address: 0, mode: 0, bits: None, instruction: None, tracer: None }
+        Self {
+            spec,
+            settings,
+            sink,
+            depth: 0,
+            effort,
+            conditions,
+            address: 0,
+            mode: 0,
+            bits: None,
+            instruction: None,
+            tracer: None,
+        }
     }
 
     /// Confines effects to the lanes where `predicate` holds.
@@ -143,7 +155,8 @@ impl<'a> Evaluator<'a> {
     /// Runs a body that must give a static integer.
     pub fn number(&mut self, body: &'a Body, arguments: &[Term]) -> Evaluated<i64> {
         let number = self.run(body, arguments)?;
-        integer(&self.tracer.map_or(number.clone(), |tracer| tracer.fixed(&number))).map_err(|error| error.at(body.span()))
+        integer(&self.tracer.map_or(number.clone(), |tracer| tracer.fixed(&number)))
+            .map_err(|error| error.at(body.span()))
     }
 }
 

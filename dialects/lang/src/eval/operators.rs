@@ -52,7 +52,11 @@ impl<'a> Evaluator<'a> {
         }
         if let Some(ty) = subject.ty().filter(|ty| ty.is_int()) {
             let shifted = self.binary(Operator::Shr, subject, &Term::Int(start))?;
-            return if end >= ty.width().into() { Ok(shifted) } else { self.binary(Operator::And, &shifted, &Term::Int(mask)) };
+            return if end >= ty.width().into() {
+                Ok(shifted)
+            } else {
+                self.binary(Operator::And, &shifted, &Term::Int(mask))
+            };
         }
         (start..end)
             .map(|index| self.element(subject, &Term::Int(index)))

@@ -39,7 +39,7 @@ impl Mutant {
     /// The solver has `limit` for a mutant that is not caught.
     pub fn fate(&self, base: &Spec, effort: Effort, solver: &Solver, limit: Duration) -> Result<Fate, SolverError> {
         let text = format!("dialect {};\nrule {};\n", self.dialect, self.text);
-        let Ok(spec) = base.clone().extend(vec![Source { name: "mutant".to_owned(), text }]) else {
+        let Ok(spec) = base.clone().extend(vec![Source::new("mutant", text)]) else {
             return Ok(Fate::Void);
         };
         let rules = [&spec, base].map(|spec| spec.rules.iter().find(|rule| rule.name == self.rule));

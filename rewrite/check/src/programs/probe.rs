@@ -71,9 +71,7 @@ impl Thread {
         if let Some(entry) = frame.spec.entry(&frame.kernel.architecture) {
             probe.evaluator().run(entry, &[])?;
         }
-        prologue
-            .iter()
-            .try_for_each(|(op, instruction)| probe.evaluator().expand_instruction(*op, instruction))?;
+        prologue.iter().try_for_each(|(op, instruction)| probe.evaluator().expand_instruction(*op, instruction))?;
         Ok(Self { index, buffer, registers: probe.written.unwrap_or_default() })
     }
 

@@ -42,7 +42,9 @@ impl<'a> Printer<'a> {
         };
         let result = op.results.first().copied();
         match &*spelling {
-            &Spelling::Descriptor(element) => result.into_iter().for_each(|result| self.note_descriptor(result, element)),
+            &Spelling::Descriptor(element) => {
+                result.into_iter().for_each(|result| self.note_descriptor(result, element))
+            }
             Spelling::Instruction(instruction) => self.instruction(instruction, result)?,
         }
         Ok(())
@@ -76,7 +78,8 @@ impl<'a> Printer<'a> {
         let (def, semantics) = (&self.spec.registry[op.id], self.spec.semantics(op.id));
         let foreign = || EvalError::refusal(format!("`{}` is not an op of SPIR-V", def.name));
         let prints = semantics.prints.as_ref().ok_or_else(foreign)?;
-        let operands = Vec::from_iter(op.operands.iter().zip(0..).map(|(&value, at)| Term::Value(self.function[value], at)));
+        let operands =
+            Vec::from_iter(op.operands.iter().zip(0..).map(|(&value, at)| Term::Value(self.function[value], at)));
         let (result, span) = (op.results.first().map(|&result| self.function[result]), prints.span());
         let printed = self.clause(prints, op, &operands)?;
         let (name, listed, member) = match &printed {

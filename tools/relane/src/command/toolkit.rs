@@ -12,6 +12,9 @@ use std::path::{Path, PathBuf};
 /// Where `--add-pass` puts a pass, unless it is told.
 const USUAL_PLACE: &str = "lower-wave";
 
+/// Of alternatives that cost the same, the engine takes the first.
+const FIRST: CostModel = CostModel { name: "first", summary: "take each op's first lowering", cost: |_, _, _| 0 };
+
 pub struct Toolkit {
     spec: Spec,
     /// The index of the first source that `--spec` gave.
@@ -44,7 +47,7 @@ impl Toolkit {
         for pattern in disabled_rules {
             super::rules::selected(&spec, pattern)?.into_iter().for_each(|rule| spec.disable(rule));
         }
-        let models = || tool.cost_models.iter().map(|model| (model.name, model.summary, *model));
+        let models = || tool.cost_models.iter().chain([&FIRST]).map(|model| (model.name, model.summary, *model));
         let cost_model = cost_model.as_ref().map(|name| named("cost model", name, models())).transpose()?;
         let mut toolkit = Self { spec, first_loaded, tool, added: Vec::new(), cost_model };
         for request in added_passes {
@@ -99,8 +102,7 @@ pub fn named<'a, T>(what: &str, name: &str, known: impl Iterator<Item = (&'a str
         return Ok(known.swap_remove(found).2);
     }
     let list: String = known.iter().map(|(name, summary, _)| format!("\n  {name:<16} {summary}")).collect();
-    let list = if list.is_empty() { "This command has none".to_owned() } else { format!("These are known:{list}") };
-    Err(anyhow!("unknown {what} `{name}`{}\n{list}", suggestion(name, known.iter().map(|item| item.0))))
+    Err(anyhow!("unknown {what} `{name}`{}\nThese are known:{list}", suggestion(name, known.iter().map(|item| item.0))))
 }
 
 /// A folder stands for the `.rl` files under it.
@@ -115,7 +117,7 @@ fn read_sources(paths: &[PathBuf]) -> Result<Vec<Source>> {
         ensure!(found.len() > first, "{} holds no .rl files", path.display());
         found[first..].sort();
     }
-    found.iter().map(|path| Ok(Source { name: path.display().to_string(), text: files::read_text(path)? })).collect()
+    found.iter().map(|path| Ok(Source::new(path.display(), files::read_text(path)?))).collect()
 }
 
 fn find_specs(folder: &Path, found: &mut Vec<PathBuf>) -> std::io::Result<()> {

@@ -43,7 +43,12 @@ impl Expansions {
     }
 
     /// Emits what [`Evaluator::expand_instruction`] would, and perhaps more that nothing uses.
-    pub fn expand<'a>(&mut self, evaluator: &mut Evaluator<'a>, op: OpId, instruction: &'a Instruction) -> Evaluated<()> {
+    pub fn expand<'a>(
+        &mut self,
+        evaluator: &mut Evaluator<'a>,
+        op: OpId,
+        instruction: &'a Instruction,
+    ) -> Evaluated<()> {
         let is_plain = !evaluator.spec.registry[op].traits.has(Traits::CONTROL);
         let form = self.forms.get_mut(&(op, instruction.form.as_ptr()));
         let trace = form.filter(|form| is_plain && form.instances >= FEWEST_INSTANCES).and_then(|form| {

@@ -6,10 +6,9 @@ use crate::eval::steps::copy;
 use crate::eval::{Evaluated, Evaluator, integer};
 use crate::syntax::{Builtin, Operator, Target};
 use relane_ir::{Callee, Primitive, Term, Type};
-use smallvec::SmallVec;
 
-/// The terms that stand in for the blanks in some slots, during one step.
-type Loans = SmallVec<[(usize, Term); 1]>;
+/// A slot with a blank, and the term that stands in for that during one step.
+type Loan = Option<(usize, Term)>;
 
 /// A wider field could not be added to.
 const WIDEST_FIELD: i64 = 32;
@@ -29,13 +28,14 @@ impl<'a> Evaluator<'a> {
                 copy(blank, &mut frame[step.to as usize]);
                 continue;
             }
-            let mut loans = Loans::new();
-            self.prepare(tracer, &step.action, frame, &mut loans)?;
-            loans.iter_mut().for_each(|(slot, term)| std::mem::swap(&mut frame[*slot], term));
+            let mut loan = None;
+            self.prepare(tracer, &step.action, frame, &mut loan)?;
+            loan.iter_mut().for_each(|(slot, term)| std::mem::swap(&mut frame[*slot], term));
             self.step(step, &mut steps, frame)?;
             tracer.register.set(None);
-            let is_overwritten = |slot| slot == step.to as usize && step.action.has_value();
-            loans.into_iter().filter(|&(slot, _)| !is_overwritten(slot)).for_each(|(slot, blank)| frame[slot] = blank);
+            if let Some((slot, blank)) = loan.filter(|loan| loan.0 != step.to as usize || !step.action.has_value()) {
+                copy(blank, &mut frame[slot]);
+            }
         }
         Ok(())
     }
@@ -72,7 +72,7 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    fn prepare(&mut self, tracer: &Tracer, action: &Action, frame: &mut [Term], loans: &mut Loans) -> Evaluated<()> {
+    fn prepare(&mut self, tracer: &Tracer, action: &Action, frame: &mut [Term], loan: &mut Loan) -> Evaluated<()> {
         let fix = |input: &Input, frame: &mut [Term]| match *input {
             Input::Slot(slot) if frame[slot as usize].has_blanks() => {
                 frame[slot as usize] = tracer.fixed(&frame[slot as usize])
@@ -86,14 +86,14 @@ impl<'a> Evaluator<'a> {
             Action::Copy(_) | Action::Setting(_) | Action::List(_) | Action::Bind(..) | Action::Inner(_) => {}
             Action::Skip(_) | Action::If(..) | Action::Decides(..) | Action::NoArm(_) | Action::Bits(..) => {}
             Action::Binary(operator, left, right) => {
-                if !self.lend_operand(tracer, *operator, [left, right], frame, loans)? {
+                if !self.lend_operand(tracer, *operator, [left, right], frame, loan)? {
                     [left, right].into_iter().for_each(|input| fix(input, frame));
                 }
             }
             Action::UnlessEqual(subject, case, _) => match (blank_in(subject, frame), case.get(frame)) {
                 (Some((slot, blank)), &Term::Int(other)) => {
                     tracer.isolate(blank, other);
-                    loans.push((slot, Term::Int(tracer.value(blank))));
+                    *loan = Some((slot, Term::Int(tracer.value(blank))));
                 }
                 _ => [subject, case].into_iter().for_each(|input| fix(input, frame)),
             },
@@ -101,7 +101,7 @@ impl<'a> Evaluator<'a> {
                 parts[1..].iter().for_each(|end| fix(end, frame));
                 if let Some((slot, blank)) = blank_in(&parts[0], frame) {
                     parts[1..].iter().try_for_each(|end| integer(end.get(frame)).map(|end| tracer.cut(blank, end)))?;
-                    loans.push((slot, Term::Int(tracer.value(blank))));
+                    *loan = Some((slot, Term::Int(tracer.value(blank))));
                 }
             }
             Action::ReadRegister(file, index) | Action::WriteRegister(file, index, _) => {
@@ -112,7 +112,7 @@ impl<'a> Evaluator<'a> {
                     let count = self.spec.register_files[*file as usize].count;
                     [0, count.into()].into_iter().for_each(|bound| tracer.cut(blank, bound));
                     tracer.register.set(Some(blank));
-                    loans.push((slot, Term::Int(tracer.value(blank))));
+                    *loan = Some((slot, Term::Int(tracer.value(blank))));
                 }
             }
             Action::Element(subject, index) => {
@@ -140,7 +140,11 @@ impl<'a> Evaluator<'a> {
             }
             &Action::Apply(ref callee, arguments) => match (callee.get(frame), &frame[arguments.range()]) {
                 (Term::Function(Callee::Function(_)), _) => {}
-                (&Term::Type(ty), [only]) if ty.is_int() && self.bits.is_none() && let Some(blank) = only.as_blank() => {
+                (&Term::Type(ty), [only])
+                    if ty.is_int()
+                        && self.bits.is_none()
+                        && let Some(blank) = only.as_blank() =>
+                {
                     frame[arguments.first as usize] = self.blank_constant(ty, blank)?
                 }
                 _ => fix_all(arguments, frame),
@@ -156,7 +160,7 @@ impl<'a> Evaluator<'a> {
         operator: Operator,
         [left, right]: [&Input; 2],
         frame: &[Term],
-        loans: &mut Loans,
+        loan: &mut Loan,
     ) -> Evaluated<bool> {
         use Operator::*;
         let (slot, blank, other, is_left) = match (blank_in(left, frame), blank_in(right, frame)) {
@@ -174,12 +178,12 @@ impl<'a> Evaluator<'a> {
                 if !(-1 << 31..1 << 32).contains(&tracer.value(blank)) {
                     return Ok(false);
                 }
-                loans.push((slot, self.blank_constant(ty, blank)?));
+                *loan = Some((slot, self.blank_constant(ty, blank)?));
                 return Ok(true);
             }
             _ => return Ok(false),
         }
-        loans.push((slot, Term::Int(tracer.value(blank))));
+        *loan = Some((slot, Term::Int(tracer.value(blank))));
         Ok(true)
     }
 

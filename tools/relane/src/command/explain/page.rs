@@ -63,8 +63,7 @@ fn blocks(account: &Account) -> Vec<Value> {
     let settings = Settings::new(spec).with_kernel(spec, kernel);
     let instructions = function.ops().filter(|op| spec.registry[op.id].traits.has(Traits::INSTRUCTION)).map(|op| {
         let instruction = &function.instructions[op.attributes as usize];
-        let (flow, next) =
-            (Flow::of(spec, &settings, op.id, instruction, op.address), op.address + instruction.size);
+        let (flow, next) = (Flow::of(spec, &settings, op.id, instruction, op.address), op.address + instruction.size);
         let successors = flow.as_ref().map_or(Vec::new(), |flow| flow.successors(kernel, op.address, next).to_vec());
         (op.address, !flow.is_ok_and(|flow| flow.transfers.is_empty()), successors)
     });
