@@ -33,10 +33,10 @@ class RelaneError(Exception):
     pass
 
 
-def run_natively(case: Path, settings: launch.Table, args: dict[str, Any], repeat: int) -> Outcome:
+def run_natively(cubin: Path, settings: launch.Table, args: dict[str, Any], repeat: int) -> Outcome:
     import cupy
 
-    kernel = cupy.RawModule(path=str(case / "sm_90.cubin")).get_function(settings["kernel"])
+    kernel = cupy.RawModule(path=str(cubin)).get_function(settings["kernel"])
     on_gpu = {name: cupy.asarray(value) if value.ndim else value for name, value in args.items()}
     shape = tuple(settings["grid"]), tuple(settings["block"])
 
@@ -118,7 +118,7 @@ def main() -> int:
             print(f"{case.name:<12}{error}", flush=True)
             failures += 1
             continue
-        native = run_natively(case, settings, args, options.repeat)
+        native = run_natively(case / "sm_90.cubin", settings, args, options.repeat)
         agree, verdict = compare(native, translated, tolerance)
         failures += not agree
         times = f"{native.milliseconds:>11.4f}{translated.milliseconds:>11.4f}"

@@ -80,8 +80,7 @@ impl Hash for Node {
     }
 }
 
-/// egg is shown no children. It would only list each class's users for a rebuild, which is never needed here, and those
-/// lists were a third of an insertion's cost.
+/// egg is shown no children. It would only list each class's users for a rebuild, which is never needed here.
 impl Language for Node {
     type Discriminant = OpId;
 
