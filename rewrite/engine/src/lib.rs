@@ -11,15 +11,18 @@
 //! - So each class can choose its cheapest legal member at once, and the choices never form a cycle.
 
 mod alternatives;
+mod candidates;
 mod cost;
 mod extract;
 mod facts;
 mod forms;
 mod graph;
+mod insert;
 mod journal;
 mod limits;
 mod matcher;
 mod mismatch;
+mod recipes;
 mod rewriter;
 mod skeleton;
 mod source;

@@ -4,6 +4,7 @@ use crate::cost::Meter;
 use crate::forms::Forms;
 use crate::graph::{Graph, Ids};
 use crate::journal::Journal;
+use crate::recipes::Expansions;
 use crate::skeleton::{Block, Item, ItemKind, Placed, Skeleton};
 use crate::source::Source;
 use crate::usage::{Attempts, Way};
@@ -17,6 +18,7 @@ pub(crate) struct Rewriter<'a> {
     pub spec: &'a Spec,
     pub settings: &'a Settings,
     pub forms: Forms<'a>,
+    pub expansions: Expansions,
     pub graph: Graph,
     pub skeleton: Skeleton,
     pub meter: Meter<'a>,
@@ -41,6 +43,7 @@ impl<'a> Rewriter<'a> {
             spec: context.spec,
             settings,
             forms: Forms::new(context.spec, stage, context.allowed),
+            expansions: Expansions::default(),
             graph: Graph::default(),
             skeleton: Skeleton::new(),
             meter: Meter::new(context),

@@ -1,6 +1,6 @@
 //! Says why the watched rule built nothing for an op.
 
-use crate::alternatives::Subject;
+use crate::insert::Subject;
 use crate::journal::Miss;
 use crate::rewriter::Rewriter;
 use crate::usage::Way;

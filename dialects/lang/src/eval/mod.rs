@@ -15,7 +15,7 @@ pub use error::EvalError;
 pub(crate) use error::describe;
 pub use instructions::InstructionBits;
 pub(crate) use operators::integer_binary;
-pub use traces::{Decodings, Expansions, Recipe};
+pub use traces::{Decodings, Expansions, Recipe, Recorder};
 
 use crate::{Body, Settings, Spec};
 use relane_ir::{Facts, OpId, Term, Type};

@@ -1,6 +1,6 @@
 //! What each form of instruction means, as a recipe.
 
-use super::{LARGEST, Recipe, Tracer};
+use super::{LARGEST, Recipe, Recorder, Tracer};
 use crate::eval::{Evaluated, Evaluator};
 use crate::{Settings, Spec};
 use relane_ir::{Function, Instruction, OpId, Term, Traits};
@@ -60,8 +60,8 @@ impl Expansions {
             form.traces.get(position)
         });
         match trace.and_then(|trace| trace.recipe.as_ref()) {
-            Some(recipe) => evaluator.follow(recipe, &[], &instruction.numbers).map(drop),
-            None => evaluator.expand_instruction(op, instruction),
+            Some(recipe) if evaluator.follow(recipe, &[], &instruction.numbers)?.is_some() => Ok(()),
+            _ => evaluator.expand_instruction(op, instruction),
         }
     }
 }
@@ -71,7 +71,13 @@ impl Trace {
         let tracer = Tracer::default();
         instruction.numbers.iter().for_each(|&number| _ = tracer.input(0, number, -2 * LARGEST..=2 * LARGEST));
         let open = Instruction::new(instruction.size, instruction.form.clone());
-        let recipe = Recipe::of_instruction((spec, settings, &tracer), mode, op, &open);
+        let mut recorder = Recorder::new(spec, 0);
+        recorder.tracer = Some(&tracer);
+        let mut evaluator = Evaluator::new(spec, settings, &mut recorder);
+        (evaluator.tracer, evaluator.mode) = (Some(&tracer), mode);
+        let result = evaluator.expand_instruction(op, &open).map(|()| Term::Unit);
+        drop(evaluator);
+        let recipe = recorder.finish(result).filter(|_| !tracer.is_spoilt.get());
         let ranges = tracer.inputs.borrow().iter().map(|input| input.range.clone()).collect();
         Self { mode, ranges, recipe }
     }

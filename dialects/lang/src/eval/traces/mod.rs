@@ -12,7 +12,7 @@ mod steps;
 
 pub use decoding::Decodings;
 pub use expansion::Expansions;
-pub use recipe::Recipe;
+pub use recipe::{Recipe, Recorder};
 
 use relane_ir::Term;
 use std::cell::{Cell, RefCell};
