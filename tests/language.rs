@@ -1,7 +1,8 @@
 //! The spec language: what expressions give, and how faults are reported.
 
-use relane_ir::{Term, Traits};
-use relane_lang::{Settings, Source, Spec};
+use relane_ir::{Function, Term, Traits, Type};
+use relane_lang::{Builder, Evaluator, Settings, Source, Spec};
+use relane_specs::gpu;
 
 fn compile(text: &str) -> Result<Spec, String> {
     let source = Source::new("test.rl", format!("dialect test;\n{text}"));
@@ -36,6 +37,27 @@ fn static_expressions_have_their_values() {
     for (index, (text, wanted)) in cases.into_iter().enumerate() {
         let found = Settings::new(&spec).get(&spec, &format!("kernel.case{index}")).cloned();
         assert_eq!(found, Some(Term::Text(wanted.into())), "{text}");
+    }
+}
+
+/// A variable's slot is also that of the `let` around it, and a variable may change between two reads.
+#[test]
+fn each_read_sees_the_right_variable() {
+    let functions = [
+        "let outer = { let inner = u32(7); if c { u32(1) } else { inner } }; outer",
+        "let mut x = u32(7); x = if c { u32(1) } else { x }; x",
+        "let mut x = u32(1); select(c, x, { x = u32(7); x })",
+        "let mut x = u32(1); select(c, x + { x = u32(7); u32(0) }, x)",
+    ];
+    let text = functions.iter().zip(0..).map(|(body, index)| format!("fn f{index}(c) {{ {body} }}"));
+    let spec = compile(&text.collect::<String>()).unwrap();
+    for (body, index) in functions.iter().zip(0..) {
+        let (mut function, settings) = (Function::default(), Settings::new(&spec));
+        let condition = Term::Value(Type::BOOL, function.new_value(Type::BOOL).0);
+        let callee = spec.function(&format!("test.f{index}")).unwrap();
+        Evaluator::new(&spec, &settings, &mut Builder::new(&spec, &mut function)).invoke(callee, &[condition]).unwrap();
+        let ops = Vec::from_iter(function.ops().map(|op| (op.id, op.attributes)));
+        assert_eq!(ops, [(gpu::CONSTANT, 1), (gpu::CONSTANT, 7), (gpu::SELECT, 0)], "{body}");
     }
 }
 

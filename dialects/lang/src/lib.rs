@@ -17,7 +17,9 @@ mod tables;
 
 pub use body::Body;
 pub use builder::Builder;
-pub use eval::{Decodings, EvalError, Evaluator, Expansions, InstructionBits, NoValues, Question, Recipe, Recorder, Sink, Terms};
+pub use eval::{
+    Decodings, EvalError, Evaluator, Expansions, InstructionBits, NoValues, Question, Recipe, Recorder, Sink, Terms,
+};
 pub use op_set::OpSet;
 pub use settings::{Relaxations, Settings};
 pub use source::{Source, Span, SpecError};

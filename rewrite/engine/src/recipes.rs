@@ -37,7 +37,8 @@ impl Rewriter<'_> {
         };
         let arguments = bindings.iter().map(open).collect::<Option<Terms>>()?;
         let mut recorder = Recorder::new(self.spec, subject.operands.len());
-        let result = Evaluator::new(self.spec, self.settings, &mut recorder).rewrite(&rule.result, &arguments, subject.ty);
+        let result =
+            Evaluator::new(self.spec, self.settings, &mut recorder).rewrite(&rule.result, &arguments, subject.ty);
         recorder.finish(result).filter(Recipe::suits_constants)
     }
 

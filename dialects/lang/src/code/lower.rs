@@ -204,7 +204,6 @@ impl Lowering<'_> {
                 let value = self.input(value);
                 self.push(Action::Bind(binder.clone(), value), top, expr.span);
             }
-            // Each side of an `if` may read the variable's old value.
             ExprKind::Assign(slot, value) => {
                 let value = self.input(value);
                 self.push(Action::Copy(value), (*slot).into(), expr.span);

@@ -1,7 +1,7 @@
 //! `if`, `match`, `for`, `loop` and registers.
 
 use super::ops::coerce;
-use super::steps::{bind, copy, take};
+use super::steps::{bind, copy};
 use super::{EvalError, Evaluated, Evaluator, Terms, integer, range};
 use crate::code::{Input, Sides, Step, Turn};
 use relane_ir::{Primitive, Term, Type};
@@ -22,8 +22,10 @@ impl<'a> Evaluator<'a> {
             return Err(EvalError::expected("a boolean", &condition).at(*span));
         }
         let mut saved = Vec::from_iter(assigned.iter().map(|&slot| frame[slot as usize].clone()));
+        // Both sides may read a variable that has the slot until the value comes.
+        let variable = frame[to].clone();
         self.only_where(&condition, true, yes, frame)?;
-        let yes = take(&mut frame[to]);
+        let yes = std::mem::replace(&mut frame[to], variable);
         assigned.iter().zip(&mut saved).for_each(|(&slot, saved)| std::mem::swap(&mut frame[slot as usize], saved));
         self.only_where(&condition, false, no, frame)?;
         for (&slot, where_yes) in assigned.iter().zip(saved) {
