@@ -28,6 +28,7 @@ impl Sink for Observer<'_> {
                 return Ok(known.clone());
             }
             (gpu::READ_REGISTER, _) | (_, [.., Term::Bool(false)]) if ty != Type::UNIT => {}
+            (gpu::SELECT, [_, yes, no]) if yes == no => return Ok(yes.clone()),
             (gpu::WRITE_REGISTER, [value]) => _ = registers.insert(attributes as u16, value.clone()),
             _ => effects.extend(self.0.registry[op].is_effect().then(|| text.clone())),
         }

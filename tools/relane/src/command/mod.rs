@@ -14,6 +14,7 @@ mod doctor;
 mod draw;
 mod explain;
 mod fuzz;
+mod heap;
 mod host;
 mod input;
 mod lint;
@@ -72,6 +73,7 @@ pub fn main(tool: Tool, arguments: impl IntoIterator<Item = impl Into<OsString> 
             eprintln!("{backtrace}");
         }
     }));
+    heap::keep_room();
     let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || execute(tool, &cli));
     match worker.map_err(Into::into).and_then(|worker| worker.join().unwrap_or_else(|_| Err(bug()))) {
         Ok(()) => ExitCode::SUCCESS,
