@@ -74,6 +74,8 @@ fn a_fault_is_shown_with_its_place() {
         "simplify r: x + 1 relaxes nan_payload => x;",
         "fn half_of(x) = x + f32(1.0);\nconst C = half_of(u32(1));",
         "fn f() = f();\nconst C = f();",
+        "pattern twice(x) = x + x;\nsimplify r: twice(a, b) => a;",
+        "pattern grown(x) = grown(x + x);\nsimplify r: grown(a) => a;",
         "op first(x: u32) -> u32 means x;\nspell frist = \"x\";",
     ];
     let messages = faults.map(|text| compile(text).expect_err(text));

@@ -14,7 +14,7 @@ use relane_ir::{
 const MAX_COST: u32 = 1_000_000;
 
 const ITEMS: &str =
-    "fn const enum op operand registers setting spell guest format instruction simplify rule lower fallback";
+    "fn const enum op operand registers setting spell guest format instruction pattern simplify rule lower fallback";
 const CLAUSES: &str = "means below multiple_of prints needs undefined forbidden samples cost primitive";
 
 const TRAITS: [(&str, Traits); 7] = [
@@ -116,7 +116,7 @@ impl<'s> Parser<'_, 's> {
                 self.deferred.defaults.push((setting, default));
                 Ok(())
             }
-            "spell" if self.peek().kind == Kind::Word => {
+            "spell" | "pattern" if self.peek().kind == Kind::Word => {
                 self.skip_item();
                 Ok(())
             }

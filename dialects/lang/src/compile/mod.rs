@@ -6,6 +6,7 @@ mod guests;
 mod items;
 mod jumps;
 mod lexer;
+mod named_patterns;
 mod names;
 mod parser;
 mod rules;

@@ -1,6 +1,7 @@
 //! The parser's state: its place in the tokens, and the variables in scope.
 
 use super::lexer::{Kind, Token};
+use super::named_patterns::Expansion;
 use super::names::{Item, Names, push};
 use super::{Fault, Parsed};
 use crate::syntax::{Expr, Target};
@@ -24,6 +25,7 @@ pub(super) struct Parser<'a, 's> {
     pub in_format: bool,
     /// The file has several dialects, and this is not the first.
     pub is_copy: bool,
+    pub expansion: Expansion,
     depth: usize,
     /// The most operators and suffixes that lie above one another in the current subtree.
     links: usize,
@@ -69,6 +71,7 @@ impl<'a, 's> Parser<'a, 's> {
             assigned,
             in_format: false,
             is_copy: false,
+            expansion: Expansion::default(),
             depth: 0,
             links: 0,
         }
@@ -176,7 +179,7 @@ impl<'a, 's> Parser<'a, 's> {
     pub fn reset(&mut self) {
         self.locals.clear();
         self.assigned.clear();
-        self.slots = 0;
+        (self.slots, self.expansion) = Default::default();
     }
 
     pub fn bind(&mut self, name: &str, mutable: bool) -> u16 {

@@ -4,8 +4,8 @@ use super::names::Item;
 use super::parser::Parser;
 use super::{Fault, Parsed};
 use crate::syntax::Target;
-use crate::{Pattern, Rule, RuleKind};
-use relane_ir::{Callee, Primitive, Term};
+use crate::{Pattern, Rule, RuleKind, Span};
+use relane_ir::{Callee, OpId, Primitive, Term};
 
 impl Parser<'_, '_> {
     pub fn rule(&mut self, kind: RuleKind) -> Parsed<()> {
@@ -51,7 +51,7 @@ impl Parser<'_, '_> {
         self.expect(";")
     }
 
-    fn pattern(&mut self, above: u8) -> Parsed<Pattern> {
+    pub fn pattern(&mut self, above: u8) -> Parsed<Pattern> {
         self.subtree(|parser| parser.pattern_chain(above))
     }
 
@@ -87,6 +87,9 @@ impl Parser<'_, '_> {
         }
         let before = self.at;
         let token = self.advance();
+        if let Some(argument) = self.parameter_pattern(token)? {
+            return Ok(argument);
+        }
         match token.text {
             "_" => Ok(Pattern::Any),
             "(" => self.pattern(0).and_then(|inner| self.expect(")").map(|()| inner)),
@@ -100,20 +103,29 @@ impl Parser<'_, '_> {
                 inner => self.primitive_pattern(Primitive::Sub, vec![Pattern::Literal(Term::Int(0)), inner]),
             },
             "const" => self.variable(true),
+            name if self.peek().text == "("
+                && let Some(start) = self.find_pattern(name) =>
+            {
+                self.expand_pattern(start)
+            }
             _ if matches!(self.peek().text, "(" | "::") => {
                 let Item::Op(op) = self.item(token)? else {
                     return Err(Fault::new("a pattern can hold only ops", self.span_from(token.span)));
                 };
-                self.expect("(")?;
-                let patterns = self.separated(")", |parser| parser.pattern(0))?;
-                self.deferred.calls.push((Target::Callee(Callee::Op(op)), patterns.len(), token.span));
-                Ok(Pattern::Op(op, patterns))
+                self.applied(op, token.span)
             }
             _ => {
                 self.at = before;
                 self.variable(false)
             }
         }
+    }
+
+    pub fn applied(&mut self, op: OpId, span: Span) -> Parsed<Pattern> {
+        self.expect("(")?;
+        let patterns = self.separated(")", |parser| parser.pattern(0))?;
+        self.deferred.calls.push((Target::Callee(Callee::Op(op)), patterns.len(), span));
+        Ok(Pattern::Op(op, patterns))
     }
 
     fn variable(&mut self, constant: bool) -> Parsed<Pattern> {
