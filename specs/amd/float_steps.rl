@@ -4,79 +4,72 @@ dialect amd;
 // A division scales its operands away from the ends of the range, refines a reciprocal, undoes the scaling in its last
 // fused step, and then settles the special cases.
 
-fn exponent_field(x) = u32(magnitude(x) >> fraction_bits(x));
-fn division_shift(x) = width(x) * 2;
-
-/// Gives `x`, which is one of the other two, scaled; and whether that changes the quotient.
-fn division_scale(x, denominator, numerator) {
-    let (t, below, above) = (type_of(x), exponent_field(denominator), exponent_field(numerator));
-    let (far, few_digits) = if t == f32 { (96, 24) } else { (768, 53) };
-    let (huge_quotient, tiny_quotient) = (above >= below + far, below >= above + far);
-    let is_denominator = bits(x) == bits(denominator);
-    let (up, down, same) = for power in [1, -1, 0] { power_of_two(t, power * division_shift(t)) };
-    let factor = if huge_quotient { select(is_denominator, up, same) }
-        else if below == 0 { up }
-        else if below >= 2 * exponent_bias(t) - 1 { select(tiny_quotient && !is_denominator, same, down) }
-        else if tiny_quotient { select(is_denominator, same, up) }
-        else { select(above <= few_digits, up, same) };
-    let result = if is_zero(denominator) || is_zero(numerator) { default_nan(t) } else { product(x, factor, mode()) };
-    (result, huge_quotient || tiny_quotient)
+/// Whether the quotient is near the top of the range, and near the bottom.
+fn extreme_quotient(denominator, numerator) {
+    let (below, above) = (exponent_field(denominator), exponent_field(numerator));
+    let far = if type_of(numerator) == f32 { 96 } else { 768 };
+    (above >= below + far, below >= above + far)
 }
 
-fn scaled_operand(x, denominator, numerator) =
-    division_scale(float_input(x), float_input(denominator), float_input(numerator));
+op scaling_changes_quotient<T: float>(denominator: T, numerator: T) -> bool early
+    means fold(extreme_quotient(denominator, numerator), or);
+
+/// `x` is one of the other two.
+op scaled_for_division<T: float>(x: T, denominator: T, numerator: T, const modes: u32) -> T early means {
+    let (below, above) = (exponent_field(denominator), exponent_field(numerator));
+    let (huge_quotient, tiny_quotient) = extreme_quotient(denominator, numerator);
+    let is_denominator = bits(x) == bits(denominator);
+    let (up, down, same) = for power in [1, -1, 0] { power_of_two(T, power * division_shift(T)) };
+    let factor = if huge_quotient { select(is_denominator, up, same) }
+        else if below == 0 { up }
+        else if below >= 2 * exponent_bias(T) - 1 { select(tiny_quotient && !is_denominator, same, down) }
+        else if tiny_quotient { select(is_denominator, same, up) }
+        else { select(above <= precision(T), up, same) };
+    if is_zero(denominator) || is_zero(numerator) { default_nan(T) } else { product(x, factor, modes) }
+};
+
+fn scaled_operand(x, denominator, numerator) {
+    let (below, above) = (float_input(denominator), float_input(numerator));
+    (scaled_for_division(float_input(x), below, above, mode()), scaling_changes_quotient(below, above))
+}
 
 instruction v_div_scale_f32: vector(with_mask(f32), [f32, f32, f32]) encoding VOP3 + 0x16d
     means |x, denominator, numerator| scaled_operand(x, denominator, numerator);
 instruction v_div_scale_f64: vector(with_mask(f64), [f64, f64, f64]) encoding VOP3 + 0x16e
     means |x, denominator, numerator| scaled_operand(x, denominator, numerator);
 
-fn scaled_output(a, b, c, n, t, modes) {
-    let result = scaled_fma(a, b, c, n, t, rounding(t, modes));
-    if keeps_output_denormals(t, modes) { result }
-    else { flush_if_tiny(result, scaled_fma(a, b, c, n + 1, t, rounding(t, modes))) }
+fn scaled_output(a, b, c, n, t, modes) =
+    scaled_sum(a, b, c, n, t, rounding(t, modes), !keeps_output_denormals(t, modes));
+
+/// It flushes no source.
+fn last_division_step(a, b, c) {
+    let t = type_of(a);
+    with_fused_nan(last_quotient_step(a, b, c, vcc().bit(), rounding(t), !keeps_output_denormals(t)), a, b, c, mode())
 }
 
-/// The addend is nearly the quotient, so its size tells which way that was scaled.
-fn scales_up(addend) = exponent_field(addend) > exponent_bias(addend);
-
-/// It rounds once, after scaling, and flushes no source.
-op last_division_step<T: float>(a: T, b: T, c: T, scaled: bool, const modes: u32) -> T early means {
-    let n = if !scaled { u32(0) } else if scales_up(c) { u32(division_shift(c)) } else { 0 - u32(division_shift(c)) };
-    with_fused_nan(scaled_output(a, b, c, n, T, modes), a, b, c, modes)
-};
-
-/// Scaling afterwards is exact but for denormals, which go, and for a product that would overflow first. That one is
-/// scaled beforehand, and still dwarfs the addend.
-simplify scale_afterwards: last_division_step(a: f32, b, c, scaled, modes) relaxes nan_payloads, f32_denormals => {
-    let (up, down) = (scaled && scales_up(c), scaled && !scales_up(c));
-    let is_huge = down && flt(power_of_two(f32, 126), fabs(fmul(a, b))) && is_finite(b);
-    let result = fma(fmul(a, select(is_huge, power_of_two(f32, -64), f32(1.0))), b, c, rounding(f32, modes));
-    let shrink = select(flt(fabs(result), power_of_two(f32, -62)), f32(0.0), power_of_two(f32, -64));
-    let factor = if up { power_of_two(f32, 64) } else if down && !is_huge { shrink } else { f32(1.0) };
-    fmul(result, factor, rounding(f32, modes))
-};
-
 instruction v_div_fmas_f32: vector(f32, [f32, f32, f32]) encoding VOP3 + 0x16f
-    means |a, b, c| last_division_step(a, b, c, vcc().bit(), mode());
+    means |a, b, c| last_division_step(a, b, c);
 instruction v_div_fmas_f64: vector(f64, [f64, f64, f64]) encoding VOP3 + 0x170
-    means |a, b, c| last_division_step(a, b, c, vcc().bit(), mode());
+    means |a, b, c| last_division_step(a, b, c);
 
-fn division_fixup(quotient, denominator, numerator) {
-    let (t, below, above) = (type_of(quotient), float_input(denominator), float_input(numerator));
-    let (word, negative, round) = (uint(width(t)), is_negative(below) != is_negative(above), rounding(t));
+op settled_quotient<T: float>(quotient: T, below: T, above: T, const modes: u32) -> T early means {
+    let (word, negative, round) = (uint(width(T)), is_negative(below) != is_negative(above), rounding(T, modes));
     let away = round != .nearest && rounds_away(negative, round);
-    let overflows = (round == .nearest || away) && !(t == f16 && fp16_overflow());
-    let underflows = t != f16 && exponent_field(below) > exponent_field(above) + (exponent_bias(t) + fraction_bits(t));
-    let size = if is_zero(below) || is_infinite(above) { bits(infinity(t)) }
+    let overflows = (round == .nearest || away) && !(T == f16 && fp16_overflow(modes));
+    let underflows = T != f16 && exponent_field(below) > exponent_field(above) + (exponent_bias(T) + fraction_bits(T));
+    let size = if is_zero(below) || is_infinite(above) { bits(infinity(T)) }
         else if is_zero(above) || is_infinite(below) { word(0) }
         else if underflows { word(away) }
         else if is_finite(quotient) { magnitude(quotient) }
-        else { bits(largest(t)) + word(overflows) };
+        else { bits(largest(T)) + word(overflows) };
     let invalid = is_nan(above) || is_nan(below) || is_zero(above) && is_zero(below)
         || is_infinite(above) && is_infinite(below);
-    with_nan_of(if invalid { some_nan(t) } else { exact_output(with_sign(size, negative, t)) }, above, below, mode())
-}
+    let result = if invalid { some_nan(T) } else { exact_output(with_sign(size, negative, T), modes) };
+    with_nan_of(result, above, below, modes)
+};
+
+fn division_fixup(quotient, denominator, numerator) =
+    settled_quotient(quotient, float_input(denominator), float_input(numerator), mode());
 
 instruction v_div_fixup_f32: vector(f32, [f32, f32, f32]) encoding VOP3 + 0x15f
     means |quotient, denominator, numerator| division_fixup(quotient, denominator, numerator);
