@@ -1,6 +1,9 @@
 // Operations of several steps that round only once, and the packing of halves toward zero.
 dialect gpu;
 
+/// The square root, rounded to nearest.
+op nearest_root<T: float>(x: T) -> T cost 8 means soft_sqrt(x);
+
 /// A number times 2^`n`. Every format overflows or underflows well within the limits here.
 fn number_scaled(number, n) = (number[0], number[1] + clamp_to(n, 13, true), number[2]);
 
@@ -9,6 +12,8 @@ op scale<T: float>(x: T, n: u32, const round: Rounding = .nearest) -> T early
     means if is_finite(x) { from_number(number_scaled(to_number(x, word_for(precision(x))), n), T, round) }
         else { convert(x, T) };
 
+fn normal_factor(t, n) = (uint(width(t))(n + exponent_bias(t)) << fraction_bits(t)) as element(t);
+
 /// Three normal factors reach any result. The furthest from 1 comes last, so only that product can be inexact,
 /// unless the result lies far below the least denormal.
 fn scale_in_steps(x, n) {
@@ -16,12 +21,13 @@ fn scale_in_steps(x, n) {
     let mut factors = [];
     for _ in 0..3 {
         let step = smin(smax(rest, 1 - exponent_bias(x)), exponent_bias(x));
-        factors = [(uint(width(x))(step + exponent_bias(x)) << fraction_bits(x)) as type_of(x)] ++ factors;
+        factors = [normal_factor(x, step)] ++ factors;
         rest = rest - step;
     }
     fold([x] ++ factors, fmul)
 }
 
+lower scale_by_product: scale(x, n) when ieee(x) && at_most(n) <= exponent_bias(x) => fmul(x, normal_factor(x, n));
 lower scale_by_products: scale(x, n) when ieee(x) => scale_in_steps(x, n);
 lower scale_by_flushing_products: scale(x: f32, n) when sound(x) relaxes f32_denormals => scale_in_steps(x, n);
 

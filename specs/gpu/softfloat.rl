@@ -188,18 +188,17 @@ fn soft_fma(a, b, c, round) {
     else { c }
 }
 
-fn soft_div(a, b, round) {
+fn soft_div(a, b, round, quotient = number_quotient) {
     let (t, sign) = (type_of(a), sign_of(a) ^ sign_of(b));
     if is_nan(a) || is_nan(b) || is_zero(a) && is_zero(b) || !is_finite(a) && !is_finite(b) { some_nan(t) }
     else if !is_finite(a) || is_zero(b) { (sign | infinity_bits(t)) as t }
     else if !is_finite(b) { sign as t }
-    else { from_number(number_quotient(a, b), t, round) }
+    else { from_number(quotient(a, b), t, round) }
 }
 
-fn soft_sqrt(x) =
-    if is_negative(x) && !is_zero(x) { some_nan(x) }
-    else if is_zero(x) || !is_finite(x) { x }
-    else { from_number(number_root(x), type_of(x), .nearest) };
+fn root_unless_special(x, root) =
+    if is_negative(x) && !is_zero(x) { some_nan(x) } else if is_zero(x) || !is_finite(x) { x } else { root };
+fn soft_sqrt(x) = root_unless_special(x, from_number(number_root(x), type_of(x), .nearest));
 
 fn soft_equal(a, b) = bits(a) == bits(b) && !is_nan(a) || both_zero(a, b);
 fn soft_less(a, b) = slt(rank(a), rank(b)) && !both_zero(a, b) && !is_nan(a) && !is_nan(b);

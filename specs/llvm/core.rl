@@ -40,6 +40,7 @@ spell float_mul = "fmul";
 spell float_fma = "llvm.fma";
 spell float_div = "fdiv";
 spell root = "llvm.sqrt";
+spell rounded_root = "llvm.sqrt";
 spell float_negate = "fneg";
 spell float_abs = "llvm.fabs";
 spell float_equal = "fcmp oeq";

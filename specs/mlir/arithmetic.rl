@@ -45,6 +45,7 @@ spell float_mul = binary("arith.mulf", a, b);
 spell float_fma = binary("math.fma {a},", b, c);
 spell float_div = binary("arith.divf", a, b);
 spell root = unary("math.sqrt", x);
+spell rounded_root = unary("math.sqrt", x);
 spell float_negate = unary("arith.negf", x);
 spell float_abs = unary("math.absf", x);
 spell float_equal = binary("arith.cmpf oeq,", a, b);

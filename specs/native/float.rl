@@ -9,6 +9,7 @@ op float_mul<T: float>(a: T, b: T) -> T commutative means fmul(a, b) forbidden !
 op float_fma<T: float>(a: T, b: T, c: T) -> T commutative means fma(a, b, c) forbidden !native(T);
 op float_div<T: float>(a: T, b: T) -> T cost 4 means fdiv(a, b) forbidden !native(T);
 op root<T: float>(x: T) -> T cost 4 means sqrt(x) forbidden !native(T);
+op rounded_root<T: float>(x: T) -> T cost 4 means nearest_root(x) forbidden !native(T);
 
 lower direct_host_add: host_add(a, b) when native(a) && ieee(a) => float_add(a, b);
 lower direct_host_mul: host_mul(a, b) when native(a) && ieee(a) => float_mul(a, b);
@@ -17,6 +18,7 @@ lower direct_fmul: fmul(a, b) when native(a) => float_mul(a, b);
 lower direct_fma: fma(a, b, c) when native(a) => float_fma(a, b, c);
 lower direct_fdiv: fdiv(a, b) when native(a) => float_div(a, b);
 lower direct_sqrt: sqrt(x) when native(x) => root(x);
+lower direct_nearest_root: nearest_root(x) when native(x) => rounded_root(x);
 
 // These two change only the sign bit, also of a NaN.
 op float_negate<T: float>(x: T) -> T cost 0 means fneg(x) forbidden !native(T);

@@ -28,7 +28,7 @@ fn a_rule_is_told_what_stopped_it() {
         ("rule mine: fma(a, b, c) => c;", " --disable-rule mine", "it is disabled"),
         ("lower mine: fma(a, b, c) => c;", "", "the op may stay"),
         ("simplify all: fma(a, b, c) => c; rule mine: fma(a, b, c) => a;", "", "`all` replaces the op first"),
-        ("rule mine: fma(a, b, c) => fdiv(fadd(fmul(a, b), c), a);", "", "and lost to the op itself"),
+        ("rule mine: fma(a, b, c) => fmul(fadd(fmul(a, b), c), a);", "", "and lost to the op itself"),
         ("rule mine: tanh(x) => x;", "", "The engine met no `gpu.tanh`"),
     ] {
         let text = explained(rule, &format!("--rule mine{options}"));
