@@ -24,6 +24,8 @@ simplify fma_of_zeros: fma(const a, const b, c, round) when number(magnitude(a))
 simplify negate_twice: fneg(fneg(x)) => x;
 simplify abs_of_negated: fabs(fneg(x)) => fabs(x);
 simplify abs_twice: fabs(fabs(x)) => fabs(x);
+simplify least_of_one: fmin(x, x) => x;
+simplify greatest_of_one: fmax(x, x) => x;
 simplify same_format: convert(x, t, _) when type_of(x) == t => x;
 simplify exact_widening: convert(x, t, round) when round != .nearest && width(t) > width(x) => convert(x, t);
 simplify exact_from_int: from_int(x, t, signed, round) when round != .nearest && width(x) <= precision(t)
@@ -49,6 +51,16 @@ simplify flush_integer: flush(from_int(x, t, signed, round)) => from_int(x, t, s
 simplify flush_whole_number: flush(round_to_integer(x, round)) => round_to_integer(x, round);
 simplify flush_minimum: flush(fmin(flush(a), flush(b))) => fmin(flush(a), flush(b));
 simplify flush_maximum: flush(fmax(flush(a), flush(b))) => fmax(flush(a), flush(b));
+
+// Compilers test the size of a double by comparing its high word with a denormal. A host's `fabs` may flush that word.
+
+fn is_positive_denormal(c) = number(bits(c)) != 0 && number(bits(c)) >> fraction_bits(c) == 0;
+fn size_from(least, x) = magnitude(x) - least <= infinity_bits(x) - least;
+
+simplify size_under_denormal: flt(fabs(x: f32), const c) when is_positive_denormal(c) => magnitude(x) < bits(c);
+simplify size_up_to_denormal: fle(fabs(x: f32), const c) when is_positive_denormal(c) => magnitude(x) <= bits(c);
+simplify size_over_denormal: flt(const c, fabs(x: f32)) when is_positive_denormal(c) => size_from(bits(c) + 1, x);
+simplify size_from_denormal: fle(const c, fabs(x: f32)) when is_positive_denormal(c) => size_from(bits(c), x);
 
 // Halves and their words.
 
