@@ -43,7 +43,7 @@ const MISTAKES: [Mistake; 7] = [
     Mistake {
         name: "absent_lane",
         rule: "simplify absent_lane: shuffle(value, lane) => group_shuffle(value, lane + 32);",
-        binary: "reduce::sm_86",
+        binary: "softmax::sm_86",
         cause: "an undefined value",
     },
     Mistake {
