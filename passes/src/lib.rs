@@ -6,6 +6,7 @@ mod branches;
 mod dead_code;
 mod deferred_stores;
 mod edit;
+mod guards;
 mod lanes;
 mod lift;
 mod masks;
@@ -80,6 +81,7 @@ pub const PASSES: &[Pass] = &[
         summary: "turn masked code into each lane's own branches and loops",
         run: branches::run,
     },
+    Pass { name: "drop-guards", summary: "give predicated code the results of its own predicate", run: guards::run },
     Pass {
         name: "simplify",
         summary: "apply the rules that keep to the gpu dialect",
@@ -160,8 +162,8 @@ pub fn to_gpu(context: &Context, module: &mut Module) -> Outcome {
         let cause = "it uses an image, so its code depends on a launch that has the image".to_owned();
         return Err(PassError::At { address: op.address, cause });
     }
-    let relaxed =
-        relaxed | run_all(context, module, &["lower-wave", "order-shared", "defer-stores", "retype", "find-sums"])?;
+    let passes = ["drop-guards", "lower-wave", "order-shared", "defer-stores", "retype", "find-sums"];
+    let relaxed = relaxed | run_all(context, module, &passes)?;
     if !module.function.ops().any(|op| matches!(op.id, gpu::DATA_ADDRESS | gpu::CONSTANT_DATA)) {
         module.kernel.data = Data::default();
     }
@@ -170,7 +172,9 @@ pub fn to_gpu(context: &Context, module: &mut Module) -> Outcome {
 
 /// Fits the result of [`to_gpu`] to the host's subgroups.
 pub fn map_lanes(context: &Context, module: &mut Module) -> Outcome {
-    if module.kernel.mapping.is_some() { Ok(Relaxations::NONE) } else { run_all(context, module, &["map-lanes"]) }
+    let passes: &[_] =
+        if module.kernel.mapping.is_some() { &[] } else { &["map-lanes"] };
+    run_all(context, module, passes)
 }
 
 /// In place of [`map_lanes`], for a host whose vectors have any length. `lanes` is the one that it likes best.

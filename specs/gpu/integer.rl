@@ -43,6 +43,9 @@ op join(low: u32, high: u32) -> u64 cost 0 means u64(low) | u64(high) << 32;
 op high(x: u64) -> u32 cost 0 means u32(x >> 32);
 fn low(x) = u32(x);
 
+/// The high word of two that are shifted up together. Rules can still see both, once they have been joined to a sum.
+op shifted_high(low: u32, high: u32, n: u32) -> u32 early means gpu::high(join(low, high) << n);
+
 /// Whether `a + b + carry_in` overflows. Rules turn chains of these into wide sums.
 op carry(a: u32, b: u32, carry_in: bool) -> bool commutative cost 2
     means if carry_in { !b <= a } else { a + b < a };

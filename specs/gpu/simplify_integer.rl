@@ -67,6 +67,10 @@ simplify carry_none: carry(a, b, _) when u64(at_most(a)) + u64(at_most(b)) < 0xf
 simplify carry_zero: carry(_, 0, false) => false;
 
 // A carry chain is one wide sum.
+/// A sum of three says whether it carried at all, and whether twice.
+simplify carries_apart: (h + select((p: bool) | q, 1, 0)) + select(p & q, 1, 0) => h + type_of(h)(p) + type_of(h)(q);
+simplify only_carries_apart: select((p: bool) | q, const one, 0) + select(p & q, one, 0)
+    => select(p, one, 0) + select(q, one, 0);
 simplify wide_add: join(a + b, (c + d) + select(carry(a, b, false), 1, 0)) => join(a, c) + join(b, d);
 simplify wide_add_small: join(a + b, c + select(carry(a, b, false), 1, 0)) => join(a, c) + u64(b);
 simplify wide_add_words: join(a + b, select(carry(a, b, false), 1, 0)) => u64(a) + u64(b);
@@ -74,6 +78,7 @@ simplify wide_sub: join(a - b, (c - d) - select(a < b, 1, 0)) => join(a, c) - jo
 simplify wide_sub_small: join(a - b, c - select(a < b, 1, 0)) => join(a, c) - u64(b);
 simplify wide_shl: join(x << const n, high(zext(x, u64) << n)) => u64(x) << n;
 simplify wide_shl_joined: join(x << const n, high(join(x, y) << n)) => join(x, y) << n;
+simplify wide_shl_of_sum: join(x << const n, shifted_high(x, y, n)) => join(x, y) << n;
 // A 64-bit shift that was split into its words, which the rules for funnel shifts then rewrote.
 simplify whole_shl: join(trunc(x: u64, u32) << const n, high(x << n)) => x << n;
 simplify whole_shl_signed: join(x << const n, high(sext(x, u64) << n)) => sext(x, u64) << n;

@@ -109,7 +109,7 @@ instruction lea: twinned(
         let word = if !upper { a.read() << shift }
             // The upper half of a 64-bit sum, in the shape from which rules recover that sum.
             else if extended && sign_extends { high(sext(a.read(), u64) << shift) }
-            else if extended { high(join(a.read(), c.read()) << shift) }
+            else if extended { shifted_high(a.read(), c.read(), shift) }
             else if sign_extends { sar(a.read(), 32 - shift) }
             else { funnel_left(a.read(), c.read(), shift) };
         write_sum(d, carry_dest, [scaled.term_of(word), b.term()], carries_in(extended, [p]))

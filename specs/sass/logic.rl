@@ -57,7 +57,7 @@ instruction shf: twinned(
         d.write(match (right, upper, is_pair) {
             (false, false, _) => a.read() << shift,
             (true, true, _) => shift_right(c.read(), shift),
-            (false, true, true) => high(join(a.read(), c.read()) << shift),
+            (false, true, true) => shifted_high(a.read(), c.read(), shift),
             (true, false, true) => low(shift_right(join(a.read(), c.read()), shift)),
             _ => {
                 let within = if wraps { shift } else { umin(shift, u32(32)) };
