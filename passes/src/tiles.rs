@@ -5,7 +5,7 @@ use crate::edit::{Edit, edit};
 use crate::matrix_loops::definitions;
 use crate::{Context, Outcome, dead_code, require_ssa, space_of};
 use relane_ir::{Function, Module, Op, OpRef, Traits, Type, Value};
-use relane_lang::{Builder, Relaxations};
+use relane_lang::{Builder, Relaxations, Settings};
 use relane_specs::gpu::{self, Coherence, Space};
 use rustc_hash::FxHashMap;
 
@@ -41,10 +41,10 @@ pub(crate) fn run(context: &Context, module: &mut Module) -> Outcome {
 }
 
 /// By their loads.
-fn find(context: &Context, Module { kernel, function }: &Module) -> FxHashMap<OpRef, Vec<Tile>> {
+fn find(context: &Context, module: &Module) -> FxHashMap<OpRef, Vec<Tile>> {
+    let Module { kernel, function } = module;
     let (spec, settings) = (context.spec, context.host.with_kernel(context.spec, kernel));
-    let sizes = [kernel.wave_size, kernel.most_invocations().div_ceil(kernel.wave_size)];
-    let analysis = Analysis::new(spec, &settings, function, |op| kind(context, &function[op]), sizes);
+    let analysis = spreads(context, &settings, module);
     let (definitions, regions) = (definitions(function), region_numbers(function));
     let plain =
         spec.registry[gpu::LOAD].attribute_word(&[Space::Shared as u64, Type::U32.to_bits(), Coherence::Plain as u64]);
@@ -68,6 +68,13 @@ fn find(context: &Context, Module { kernel, function }: &Module) -> FxHashMap<Op
     let mut tiles = FxHashMap::<_, Vec<_>>::default();
     function.walk(function.body).filter_map(tile).for_each(|(load, tile)| tiles.entry(load).or_default().push(tile));
     tiles
+}
+
+/// Of a module whose lanes are mapped.
+pub(crate) fn spreads<'a>(context: &'a Context, settings: &'a Settings, module: &'a Module) -> Analysis<'a> {
+    let Module { kernel, function } = module;
+    let sizes = [kernel.wave_size, kernel.most_invocations().div_ceil(kernel.wave_size)];
+    Analysis::new(context.spec, settings, function, |op| kind(context, &function[op]), sizes)
 }
 
 /// A value and a constant whose sum is `address`.

@@ -122,20 +122,15 @@ instruction dmma: guarded(
 enum TileCount { one "", two ".2", four ".4" }
 enum TileOrder { plain ".M88", transposed ".MT88" }
 
-fn ordered_tile(tile, order) = if order == .transposed { transposed_tile(tile) } else { tile };
-
-/// Lanes 8i to 8i + 7 give the rows of tile i. Only the lane's own part of the address is shuffled, so that accesses
-/// which differ in their offset share the shuffle.
-fn tile_word(at, tile) = shuffle(at.lane_part(), 8 * tile | fragment_line()) + 4 * fragment_place() + at.wave_part();
-
 instruction ldsm: guarded(
     d = dest(), at = unscaled_at(32), tiles = TileCount(inst[72..74]), order = TileOrder(inst[78..80]),
 )
     encoding 0x83b
     syntax "LDSM.16{order}{tiles} {d}, {at}"
-    means d.write(packed(for tile in 0..1 << number(tiles) {
-        ordered_tile(load(tile_word(at, tile), .shared, u32), order)
-    }));
+    means {
+        let t = words_type(1 << number(tiles));
+        d.write(load_rows(at.lane_part(), at.wave_part(), .shared, order == .transposed, t));
+    };
 
 instruction stsm: guarded(
     at = unscaled_at(64), data = reg_at(32), tiles = TileCount(inst[72..74]), order = TileOrder(inst[78..79]),
@@ -144,7 +139,10 @@ instruction stsm: guarded(
     syntax "STSM.16{order}{tiles} {at}, {data}"
     means {
         let words = parts(fragment(data, 1 << number(tiles)));
-        for tile in 0..count(words) { store(tile_word(at, tile), ordered_tile(words[tile], order), .shared); }
+        for tile in 0..count(words) {
+            let address = tile_word(at.lane_part(), at.wave_part(), tile);
+            store(address, oriented_tile(words[tile], order == .transposed), .shared);
+        }
     };
 
 instruction movm: guarded(d = dest(), tile = reg_at(24))

@@ -64,3 +64,34 @@ op cooperative_store(p: pointer, m: matrix) writes convergent cost 8
 
 lower load_matrix: load_matrix(start, t) => cooperative_load(pointer_into(.scratch, start, u32), t);
 lower store_matrix: store_matrix(start, m) => cooperative_store(pointer_into(.scratch, start, u32), m);
+
+// Blocks of tiles. A driver can load these with the instruction that the guest had.
+
+/// Whether the second word of a matrix comes from beside the first, in memory.
+fn runs_across(m, transposed) = transposed != (role(m) == .b);
+
+/// The types whose fragment is a block's words in order.
+fn block_matrices(across, transposed, t) = flatten(for m in fragment_matrices() {
+    let is_block = rows(m) <= 16 && columns(m) <= rows(m) && fragment_words(m) == count(t);
+    if is_block && (count(t) == 1 || runs_across(m, transposed) == across) { [m] } else { [] }
+});
+fn can_load_block(space, across, transposed, t) =
+    space == .shared && !kernel.shared_spills && block_matrices(across, transposed, t) != [];
+
+/// `stride` counts the elements of the array that `p` points into.
+op cooperative_block(p: pointer, const stride: u16, const transposed: bool, const t: type) -> t reads convergent cost 8
+    prints ["CooperativeMatrixLoadKHR", p, u32(runs_across(t, transposed)), u32(stride), NON_PRIVATE]
+    means {
+        let (bytes, across) = (stride * size_of(pointee(p)), runs_across(t, transposed));
+        from_fragments(words_of_block(place_of(p), .scratch, bytes, across, transposed, fragment_words(t)), t)
+    };
+
+/// `row` counts units of 16 bytes.
+fn block_from(row, stride, across, transposed, t) {
+    let unit = if host.shared_aliasing { vector(u32, 4) } else { u32 };
+    let p = shared_pointer(row * (16 / size_of(unit)), pointer(unit, WORKGROUP));
+    to_fragments(cooperative_block(p, stride / size_of(unit), transposed, block_matrices(across, transposed, t)[0]), t)
+}
+
+lower load_block: load_block(start, space, stride, across, transposed, t)
+    when can_load_block(space, across, transposed, t) => block_from(start >> 4, stride, across, transposed, t);
