@@ -10,6 +10,7 @@ mod edit;
 mod guards;
 mod lanes;
 mod lift;
+mod loop_flags;
 mod masks;
 mod matrix_loops;
 mod origins;
@@ -104,6 +105,7 @@ pub const PASSES: &[Pass] = &[
         run: deferred_stores::run,
     },
     Pass { name: "retype", summary: "pass floats through branches, loops and selections as floats", run: retype::run },
+    Pass { name: "settle-flags", summary: "stop carrying the flag that ends a loop", run: loop_flags::run },
     Pass { name: "find-sums", summary: "find the 64-bit atomic adds of which only the total is seen", run: sums::run },
     Pass { name: "map-lanes", summary: "fit the guest's waves to the host's subgroups", run: lanes::run },
     Pass { name: "find-blocks", summary: "load evenly spaced rows as blocks of tiles", run: blocks::run },
@@ -164,7 +166,7 @@ pub fn to_gpu(context: &Context, module: &mut Module) -> Outcome {
         let cause = "it uses an image, so its code depends on a launch that has the image".to_owned();
         return Err(PassError::At { address: op.address, cause });
     }
-    let passes = ["drop-guards", "lower-wave", "order-shared", "defer-stores", "retype", "find-sums"];
+    let passes = ["drop-guards", "lower-wave", "order-shared", "defer-stores", "retype", "settle-flags", "find-sums"];
     let relaxed = relaxed | run_all(context, module, &passes)?;
     if !module.function.ops().any(|op| matches!(op.id, gpu::DATA_ADDRESS | gpu::CONSTANT_DATA)) {
         module.kernel.data = Data::default();

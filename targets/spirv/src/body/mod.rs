@@ -1,6 +1,7 @@
 //! Prints the function and its structured control flow.
 
 mod driver_faults;
+mod exits;
 mod images;
 mod ops;
 
@@ -8,7 +9,8 @@ use crate::declarations::Declarations;
 use crate::section::Section;
 use crate::variables::Variables;
 use crate::{Reflection, modes};
-use relane_ir::{Function, Module, Op, RegionRef, Type, Value};
+use exits::Loop;
+use relane_ir::{Function, Module, Op, OpRef, RegionRef, Type, Value};
 use relane_lang::{EvalError, Settings, Spec};
 use relane_passes::{Context, PassError};
 use relane_specs::gpu;
@@ -33,6 +35,8 @@ struct Printer<'a> {
     /// Those of the op that is being printed. A value in a spelling is a position among them.
     operands: &'a [Value],
     glsl: Option<Word>,
+    /// The loops that are being printed, outermost first.
+    loops: Vec<Loop>,
     address: u32,
     marks_addresses: bool,
 }
@@ -62,6 +66,7 @@ pub(crate) fn print(
         spellings: FxHashMap::default(),
         operands: &[],
         glsl: None,
+        loops: Vec::new(),
         address: 0,
         marks_addresses,
     };
@@ -123,8 +128,12 @@ impl<'a> Printer<'a> {
     }
 
     fn region(&mut self, region: RegionRef) -> Result<(), EvalError> {
+        self.ops(&self.function[region].ops)
+    }
+
+    fn ops(&mut self, ops: &[OpRef]) -> Result<(), EvalError> {
         let function = self.function;
-        for op in function[region].ops.iter().map(|&op| &function[op]) {
+        for op in ops.iter().map(|&op| &function[op]) {
             self.address = op.address;
             if self.marks_addresses {
                 self.statement(Spv::Line, &[0, op.address, 0]);
@@ -142,6 +151,7 @@ impl<'a> Printer<'a> {
                     self.ids[op.results[0].index()] = self.declarations.undefined(function[op.results[0]])
                 }
                 (gpu::YIELD, _) => {}
+                (gpu::BRANCH, _) if let Some(exit) = self.exit_in(op) => self.break_out(op, &exit)?,
                 (gpu::BRANCH, _) => self.branch(op)?,
                 (gpu::REPEAT, _) => self.repeat(op)?,
                 _ => self.op(op)?,
@@ -199,7 +209,9 @@ impl<'a> Printer<'a> {
         self.statement(Spv::LoopMerge, &[merge, latch, 0]);
         self.go_on(runs, start, merge);
         self.start_block(start);
+        self.loops.push(self.find_exits(body, merge));
         self.region(body)?;
+        let Loop { leavers, .. } = self.loops.pop().expect("it was pushed above");
         self.statement(Spv::Branch, &[latch]);
         self.start_block(latch);
         let yielded: Vec<Word> = function.yielded(body).iter().map(|&value| self.id(value)).collect();
@@ -209,8 +221,14 @@ impl<'a> Printer<'a> {
         self.start_block(merge);
 
         gaps.into_iter().zip(next).for_each(|(gap, next)| self.body.0[gap] = next);
-        for ((result, argument), &last) in op.results.iter().zip(&function[body].arguments).zip(&yielded[1..]) {
-            self.ids[result.index()] = if leaves_at_top { self.ids[argument.index()] } else { last };
+        for (index, (&result, argument)) in op.results.iter().zip(&function[body].arguments).enumerate() {
+            let last = if leaves_at_top { [self.ids[argument.index()], header] } else { [yielded[index + 1], latch] };
+            if leavers.is_empty() {
+                self.ids[result.index()] = last[0];
+            } else {
+                let early = leavers.iter().flat_map(|(label, values)| [values[index], *label]);
+                self.push(Spv::Phi, Some(result), &Vec::from_iter(early.chain(last)));
+            }
         }
         Ok(())
     }
