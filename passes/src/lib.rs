@@ -17,6 +17,7 @@ mod origins;
 mod predicates;
 mod resources;
 mod retype;
+mod shared_barriers;
 mod shared_order;
 mod ssa;
 mod sums;
@@ -109,6 +110,11 @@ pub const PASSES: &[Pass] = &[
     Pass { name: "find-sums", summary: "find the 64-bit atomic adds of which only the total is seen", run: sums::run },
     Pass { name: "map-lanes", summary: "fit the guest's waves to the host's subgroups", run: lanes::run },
     Pass { name: "find-blocks", summary: "load evenly spaced rows as blocks of tiles", run: blocks::run },
+    Pass {
+        name: "narrow-barriers",
+        summary: "find the barriers that need order only shared memory",
+        run: shared_barriers::run,
+    },
     Pass { name: "keep-matrices", summary: "pass matrices round loops as matrices", run: matrix_loops::run },
     Pass { name: "find-tiles", summary: "load evenly spaced rows of shared memory as a matrix", run: tiles::run },
     Pass { name: "unpredicate", summary: "turn predicated effects into branches", run: predicates::run },
@@ -177,7 +183,7 @@ pub fn to_gpu(context: &Context, module: &mut Module) -> Outcome {
 /// Fits the result of [`to_gpu`] to the host's subgroups.
 pub fn map_lanes(context: &Context, module: &mut Module) -> Outcome {
     let passes: &[_] =
-        if module.kernel.mapping.is_some() { &[] } else { &["map-lanes", "find-blocks"] };
+        if module.kernel.mapping.is_some() { &[] } else { &["map-lanes", "find-blocks", "narrow-barriers"] };
     run_all(context, module, passes)
 }
 

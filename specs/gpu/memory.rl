@@ -38,6 +38,8 @@ op await_stores() writes means ();
 op fence(const scope: Scope) primitive writes;
 /// Waits for the workgroup's live lanes, and orders their accesses.
 op barrier() primitive writes;
+/// A barrier with no global access between it and the one before, so that a host need order only shared memory.
+op shared_barrier() writes means barrier();
 /// Orders the accesses of the lanes that run it together.
 op wave_barrier() primitive writes convergent;
 

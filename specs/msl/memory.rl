@@ -138,6 +138,8 @@ fn ordered_memory() = (if kernel.stage == 0 { "mem_flags::mem_threadgroup" } els
     ++ if kernel.writes_images { " | mem_flags::mem_texture" } else { "" };
 
 op group_barrier() writes prints "threadgroup_barrier({ordered_memory()})" means barrier();
+op shared_group_barrier() writes prints "threadgroup_barrier(mem_flags::mem_threadgroup)" means shared_barrier()
+    forbidden kernel.shared_spills;
 op lanes_barrier() writes prints "simdgroup_barrier({ordered_memory()})" means wave_barrier();
 
 /// Before MSL 3.2 the nearest thing is the barrier of a SIMD-group, which a vertex function lacks.
@@ -157,5 +159,6 @@ fn fence_name(scope) = "{scope_name(scope)}_fence";
 
 lower msl_fence: fence(scope) => memory_fence(scope);
 lower msl_barrier: barrier() => group_barrier();
+lower msl_shared_barrier: shared_barrier() when !kernel.shared_spills => shared_group_barrier();
 /// Without SIMD-groups one thread holds the whole wave, and its accesses are in order.
 lower msl_wave_barrier: wave_barrier() => if kernel.uses_subgroups { lanes_barrier() };

@@ -18,9 +18,10 @@ const RELAXED = u32(0);
 
 /// One queue runs the launch, so its family is wide enough, and needs no feature. Only compute has workgroups.
 fn scope_id(scope) = u32(match scope { .device => 5, .workgroup => if kernel.stage == 0 { 2 } else { 5 }, .wave => 3 });
-/// Acquire and release, making writes available and visible, in shared memory, buffers and images.
-fn ordering() = u32(0x6108 | (if kernel.writes_global || kernel.shared_spills { 0x40 } else { 0 })
-    | if kernel.writes_images { 0x800 } else { 0 });
+/// Acquire and release, making writes available and visible, in shared memory; and in buffers and images.
+fn shared_ordering() = u32(0x6108 | if kernel.shared_spills { 0x40 } else { 0 });
+fn ordering() =
+    shared_ordering() | (if kernel.writes_global { 0x40 } else { 0 }) | if kernel.writes_images { 0x800 } else { 0 };
 
 // Pointers.
 
@@ -123,9 +124,12 @@ op memory_barrier(const scope: Scope) writes
 op control_barrier(const scope: Scope) writes
     prints ("ControlBarrier", scope_id(scope), scope_id(scope), ordering())
     means if scope == .wave { wave_barrier() } else { barrier() };
+op shared_control_barrier() writes
+    prints ("ControlBarrier", scope_id(.workgroup), scope_id(.workgroup), shared_ordering()) means shared_barrier();
 
 lower fence: fence(scope) => memory_barrier(scope);
 lower barrier: barrier() => control_barrier(.workgroup);
+lower shared_barrier: shared_barrier() => shared_control_barrier();
 /// Without subgroups one invocation holds the whole wave, and its accesses are in order. lavapipe needs the
 /// lockstep form: it takes every control barrier for the workgroup's.
 lower wave_barrier: wave_barrier()
