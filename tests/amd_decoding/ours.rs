@@ -54,7 +54,7 @@ impl<'a> Decoder<'a> {
         let mut evaluator = Evaluator::new(self.spec, &self.settings, &mut sink);
         let (least_size, opcode) = evaluator.size_and_opcode(guest, &mut bits)?;
         let mut first_error = None;
-        for &op in architecture.opcodes.get(&opcode).into_iter().flatten() {
+        for op in architecture.instructions(opcode) {
             match evaluator.decode(op, bits, least_size) {
                 Ok(Some(instruction)) => {
                     let mut sink = Discard(0);

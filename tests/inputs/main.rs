@@ -88,7 +88,7 @@ fn damaged_bundles_plans_and_keys() {
 fn random_instructions() {
     for (number, machine) in (0..).zip(Machine::all()) {
         let (_, architecture) = BUILTIN.architecture(machine.architecture).unwrap();
-        let opcodes = select(Vec::from_iter(architecture.opcodes.keys().copied()));
+        let opcodes = select(Vec::from_iter(architecture.opcodes.chunk_by(|a, b| a.0 == b.0).map(|same| same[0].0)));
         check(&DECODER, 300, (opcodes, any::<u128>()), |(opcode, mut word)| {
             // An AMD word has its opcode in one of many places, and is likely enough to be valid.
             if machine.chip.is_none() {

@@ -147,7 +147,7 @@ impl<'a> Decoder<'a> {
             return Err(GuestError::PastEnd { address });
         }
         let mut first_error = None;
-        for &op in self.architecture.opcodes.get(&opcode).into_iter().flatten() {
+        for op in self.architecture.instructions(opcode) {
             match evaluator.decode(op, bits, size) {
                 Ok(Some(instruction)) if instruction.size as usize > code.len() => {
                     return Err(GuestError::PastEnd { address });

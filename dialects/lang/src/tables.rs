@@ -3,7 +3,6 @@
 use crate::{Body, OpSet, Pattern, Relaxations, Source, Span};
 use relane_ir::{Callee, OpId, Primitive, Registry, Term};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(bound(deserialize = "'de: 'static"))]
@@ -141,8 +140,8 @@ pub struct Guest {
 pub struct Architecture {
     pub name: String,
     pub number: i64,
-    /// The instructions that each opcode may be.
-    pub opcodes: BTreeMap<i64, Vec<OpId>>,
+    /// Each opcode with an instruction that it may be, in order.
+    pub opcodes: Vec<(i64, OpId)>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -193,6 +192,14 @@ impl Spec {
 
     pub fn architecture(&self, name: &str) -> Option<(&Guest, &Architecture)> {
         self.guests.iter().find_map(|guest| Some((guest, guest.architectures.iter().find(|known| known.name == name)?)))
+    }
+}
+
+impl Architecture {
+    /// The instructions that an opcode may be.
+    pub fn instructions(&self, opcode: i64) -> impl Iterator<Item = OpId> {
+        let from = &self.opcodes[self.opcodes.partition_point(|known| known.0 < opcode)..];
+        from.iter().take_while(move |known| known.0 == opcode).map(|known| known.1)
     }
 }
 

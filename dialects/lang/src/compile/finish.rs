@@ -5,7 +5,6 @@ use super::{Fault, MAX_ITEMS, Parsed, check_size};
 use crate::syntax::{Builtin, Target};
 use crate::{EvalError, Evaluator, NoValues, OpSet, Pattern, Relaxations, Rule, Settings, Span, Spec};
 use relane_ir::{AttributeKind, Callee, OpId, ParamKind, Primitive, Registry, Role, Symbol, Term, suggestion};
-use std::collections::BTreeMap;
 
 impl From<EvalError> for Fault {
     fn from(error: EvalError) -> Self {
@@ -180,10 +179,10 @@ impl Spec {
         Ok(())
     }
 
-    fn opcodes(&self, dialect: &str, architecture: i64) -> Parsed<BTreeMap<i64, Vec<OpId>>> {
+    fn opcodes(&self, dialect: &str, architecture: i64) -> Parsed<Vec<(i64, OpId)>> {
         let mut settings = Settings::new(self);
         settings.set(self, "kernel.architecture", Term::Int(architecture));
-        let mut opcodes = BTreeMap::<_, Vec<_>>::new();
+        let mut opcodes = Vec::new();
         for ((def, semantics), id) in self.registry.ops.iter().zip(&self.semantics).zip(0..) {
             let Some(instruction) = semantics.instruction.as_ref().filter(|_| def.dialect() == dialect) else {
                 continue;
@@ -191,7 +190,7 @@ impl Spec {
             let mut pending = vec![Evaluator::new(self, &settings, &mut NoValues).run(&instruction.encoding, &[])?];
             while let Some(term) = pending.pop() {
                 match term {
-                    Term::Int(opcode) => opcodes.entry(opcode).or_default().push(OpId(id)),
+                    Term::Int(opcode) => opcodes.push((opcode, OpId(id))),
                     Term::List(items) => pending.extend_from_slice(&items),
                     Term::Unit => {}
                     _ => {
@@ -203,6 +202,7 @@ impl Spec {
                 }
             }
         }
+        opcodes.sort_unstable();
         Ok(opcodes)
     }
 }

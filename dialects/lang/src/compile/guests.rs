@@ -7,7 +7,6 @@ use super::{Fault, Parsed};
 use crate::tables::{Format, Function, Instruction};
 use crate::{Architecture, Body, Guest, Semantics};
 use relane_ir::{OpDef, Param, ParamKind, RegisterDef, Term, Traits, Type, suggestion};
-use std::collections::BTreeMap;
 
 impl Parser<'_, '_> {
     fn required(&mut self, keyword: &str) -> Parsed<Body> {
@@ -21,7 +20,7 @@ impl Parser<'_, '_> {
         let architectures = self.separated("]", |parser| {
             let name = parser.word()?.text.to_owned();
             parser.expect("=")?;
-            Ok(Architecture { name, number: parser.integer()?, opcodes: BTreeMap::new() })
+            Ok(Architecture { name, number: parser.integer()?, opcodes: Vec::new() })
         })?;
         self.expect("wave")?;
         let wave_size = self.integer_within(1..=128)?;

@@ -5,7 +5,7 @@ use super::probe::Admitted;
 use crate::instance::numbers::{edge, pick};
 use fastrand::Rng;
 use relane_ir::{OpId, Term, Type};
-use relane_lang::{EvalError, Evaluator, Guest, InstructionBits, NoValues, Sink};
+use relane_lang::{Architecture, EvalError, Evaluator, Guest, InstructionBits, NoValues, Sink};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -52,10 +52,10 @@ struct Chooser<'a> {
 }
 
 impl<'a> Encoder<'a> {
-    pub fn new(guest: &'a Guest, opcodes: &BTreeMap<i64, Vec<OpId>>, widest: Frame<'a>, models: Vec<u128>) -> Self {
+    pub fn new(guest: &'a Guest, architecture: &Architecture, widest: Frame<'a>, models: Vec<u128>) -> Self {
         let (mut forms, mut forms_by_op) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
         for (stem, stem_mask, opcode) in stems(guest, &widest) {
-            for &op in opcodes.get(&opcode).into_iter().flatten() {
+            for op in architecture.instructions(opcode) {
                 forms_by_op.entry(op).or_default().push(forms.len());
                 forms.push(Form { op, stem, stem_mask, known: OnceLock::new() });
             }

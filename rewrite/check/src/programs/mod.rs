@@ -90,7 +90,7 @@ impl<'a> Generator<'a> {
         let mut rest = &code[..];
         let sizes = widest.decode(&code)?.into_iter().map(|(_, instruction)| instruction.size as usize / 4);
         let models = sizes.filter_map(|size| rest.split_off(..size)).map(joined).collect();
-        let encoder = Encoder::new(guest, &architecture.opcodes, widest, models);
+        let encoder = Encoder::new(guest, architecture, widest, models);
         Ok(Self { spec, architecture: &architecture.name, encoder, idioms })
     }
 

@@ -40,6 +40,7 @@ use cli::{Cli, Command, RulesAction};
 use serde_json::{Map, Value};
 use std::backtrace::{Backtrace, BacktraceStatus};
 use std::ffi::OsString;
+use std::mem::ManuallyDrop;
 use std::panic::{self, AssertUnwindSafe};
 use std::process::ExitCode;
 use std::thread;
@@ -85,22 +86,23 @@ pub fn main(tool: Tool, arguments: impl IntoIterator<Item = impl Into<OsString> 
 }
 
 fn execute(tool: Tool, cli: &Cli) -> Result<()> {
-    let toolkit = Toolkit::load(tool, cli)?;
+    // Freeing the specs would take as long as translating a small kernel.
+    let toolkit = &*ManuallyDrop::new(Toolkit::load(tool, cli)?);
     match &cli.command {
         Command::Rules(options) if matches!(options.action, RulesAction::Check) => {}
-        other => lint::on_loading(&toolkit, matches!(other, Command::Rules(_)))?,
+        other => lint::on_loading(toolkit, matches!(other, Command::Rules(_)))?,
     }
     let mut report = match &cli.command {
-        Command::Disasm(options) => disasm::execute(&toolkit, options),
-        Command::Translate(options) => translate::execute(&toolkit, options),
-        Command::Run(options) => run::execute(&toolkit, options),
-        Command::Bundle(options) => bundle::execute(&toolkit, options),
-        Command::Compare(options) => compare::execute(&toolkit, options),
-        Command::Opt(options) => opt::execute(&toolkit, options),
-        Command::Explain(options) => explain::execute(&toolkit, options),
-        Command::Describe(options) => describe::execute(&toolkit, options),
-        Command::Rules(options) => rules::execute(&toolkit, options),
-        Command::Fuzz(options) => fuzz::execute(&toolkit, options),
+        Command::Disasm(options) => disasm::execute(toolkit, options),
+        Command::Translate(options) => translate::execute(toolkit, options),
+        Command::Run(options) => run::execute(toolkit, options),
+        Command::Bundle(options) => bundle::execute(toolkit, options),
+        Command::Compare(options) => compare::execute(toolkit, options),
+        Command::Opt(options) => opt::execute(toolkit, options),
+        Command::Explain(options) => explain::execute(toolkit, options),
+        Command::Describe(options) => describe::execute(toolkit, options),
+        Command::Rules(options) => rules::execute(toolkit, options),
+        Command::Fuzz(options) => fuzz::execute(toolkit, options),
         Command::Launcher(options) => fuzz::launcher::serve(options),
         Command::Probe(options) => probe::execute(options),
         Command::Doctor => Ok(doctor::execute()),

@@ -77,8 +77,8 @@ impl Decodings {
         evaluator.tracer = Some(&tracer);
         let mut decode = || {
             let (size, opcode) = evaluator.size_and_opcode(guest, &mut bits).ok()?;
-            let attempt = |&op: &OpId| evaluator.decode(op, bits, size).map(|found| Some(op).zip(found)).transpose();
-            architecture.opcodes.get(&opcode)?.iter().find_map(attempt)?.ok()
+            let attempt = |op| evaluator.decode(op, bits, size).map(|found| Some(op).zip(found)).transpose();
+            architecture.instructions(opcode).find_map(attempt)?.ok()
         };
         let decoded = decode().filter(|_| !tracer.is_spoilt.get());
         let (fixed, trace) = Trace::of(&tracer, decoded);
