@@ -10,7 +10,7 @@ use relane_lang::{EvalError, RuleKind};
 pub const MAX_DEPTH: u32 = 40;
 /// How many alternatives one op of the source may lead to.
 pub const MAX_GROWTH: u32 = 1 << 18;
-/// How many ops the e-graph of a kernel may have, unless the context says otherwise. Each takes about 550 bytes.
+/// How many ops the e-graph of a kernel may have, unless the context says otherwise. Each takes up to 550 bytes.
 pub const MAX_OPS: usize = 1 << 24;
 
 impl Rewriter<'_> {

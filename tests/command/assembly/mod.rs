@@ -22,6 +22,8 @@ const RUNS: &str = "//! runs ";
 const USUAL_RUNS: &str = "gfx700 gfx1013w64 gfx1030";
 /// These also run on Vulkan as if it had no optional number types, and no optional ways to sample.
 const WITHOUT_TYPES: [&str; 5] = ["atomics", "descriptors", "flat", "image_samples", "vector_narrow"];
+/// LLVM takes a minute to compile this, so the share leaves images on the CPU to the smaller cases.
+const SLOW_ON_CPU: &str = "image_samples";
 /// The table has a row for each directive, with an entry of this size for each thread.
 const ENTRY_BYTES: usize = 8;
 
@@ -40,11 +42,12 @@ pub fn trials() -> Vec<Trial> {
             let backends =
                 ["interp", "vulkan", "msl"].into_iter().chain(plain).chain(cfg!(feature = "llvm").then_some("cpu"));
             for (round, backend) in backends.enumerate() {
+                let is_slow = backend == "cpu" && stem(&path) == SLOW_ON_CPU;
                 let (path, text, name) = (path.clone(), text.clone(), name.clone());
                 let title = format!("amd::{}::{backend}::{name}", stem(&path));
                 let run = trial(title, move || check(&path, &text, &Setup::parse(&name)?, backend));
                 let has_turn = position == (number + round) % names.len() && (number + round) % 2 == 0;
-                trials.push(run.with_ignored_flag(backend != "interp" && !has_turn));
+                trials.push(run.with_ignored_flag(backend != "interp" && !has_turn || is_slow));
             }
         }
     }

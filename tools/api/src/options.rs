@@ -88,7 +88,7 @@ impl Options {
         self
     }
 
-    /// Refuses a shader that grows to more ops than this, at about 550 bytes for each. The default is 1,048,576.
+    /// Refuses a shader that grows to more ops than this, at up to 550 bytes for each. The default is 1,048,576.
     pub fn most_ops(mut self, ops: u32) -> Self {
         self.most_ops = Some(ops);
         self

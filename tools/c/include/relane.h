@@ -365,7 +365,7 @@ typedef struct RelaneOptions {
   uint32_t set;
   uint32_t pixel_set;
   uint32_t first_binding;
-  // Refuses a shader that grows to more ops than this, at about 550 bytes for each. 0 stands for 1,048,576.
+  // Refuses a shader that grows to more ops than this, at up to 550 bytes for each. 0 stands for 1,048,576.
   uint32_t most_ops;
 } RelaneOptions;
 

@@ -27,7 +27,7 @@ pub struct COptions {
     pub set: u32,
     pub pixel_set: u32,
     pub first_binding: u32,
-    /// Refuses a shader that grows to more ops than this, at about 550 bytes for each. 0 stands for 1,048,576.
+    /// Refuses a shader that grows to more ops than this, at up to 550 bytes for each. 0 stands for 1,048,576.
     pub most_ops: u32,
 }
 
