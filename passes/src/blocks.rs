@@ -1,9 +1,9 @@
 //! Finds the loads of rows that are evenly spaced. Their tiles form blocks, which a host can load as matrices.
 
 use crate::affine::Analysis;
+use crate::definitions::{Definitions, is_pure};
 use crate::edit::{Edit, edit};
 use crate::lanes::Uniformity;
-use crate::matrix_loops::definitions;
 use crate::tiles::spreads;
 use crate::{Context, Outcome, dead_code, require_ssa};
 use relane_ir::{Module, Op, OpRef, Scalar, Traits, Type, Value, Values};
@@ -36,9 +36,12 @@ pub(crate) fn run(context: &Context, module: &mut Module) -> Outcome {
         return Ok(Relaxations::NONE);
     }
     require_ssa(context, module, "find-blocks")?;
-    let (uniformity, definitions) = (Uniformity::of(context, &module.function), definitions(&module.function));
+    let uniformity = Uniformity::of(context, &module.function);
     let layouts = find(context, module, &uniformity);
-    let first_lane = FirstLane { context, uniformity, definitions };
+    if layouts.is_empty() {
+        return Ok(Relaxations::NONE);
+    }
+    let first_lane = FirstLane { context, uniformity, definitions: Definitions::of(&module.function) };
     edit(context.spec, &mut module.function, |builder, id| {
         let Some(layout) = layouts.get(&id) else { return Edit::Keep };
         let op = builder.function[id].clone();
@@ -67,7 +70,7 @@ fn find(context: &Context, module: &Module, uniformity: &Uniformity) -> FxHashMa
 struct FirstLane<'a> {
     context: &'a Context<'a>,
     uniformity: Uniformity,
-    definitions: FxHashMap<Value, OpRef>,
+    definitions: Definitions,
 }
 
 impl FirstLane<'_> {
@@ -75,12 +78,9 @@ impl FirstLane<'_> {
         let is_arithmetic = |op: &Op| {
             let def = &self.context.spec.registry[op.id];
             let on_words = op.operands.iter().all(|&operand| builder.function[operand] == Type::U32);
-            on_words
-                && op.regions.is_empty()
-                && !def.is_effect()
-                && !def.traits.has(Traits::VARYING | Traits::CONVERGENT)
+            on_words && is_pure(self.context.spec, op) && !def.traits.has(Traits::VARYING | Traits::CONVERGENT)
         };
-        match self.definitions.get(&word).map(|&op| builder.function[op].clone()) {
+        match self.definitions.get(builder.function, word).cloned() {
             _ if !self.uniformity.varies(word) => word,
             Some(op) if op.id == gpu::LANE_ID => builder.constant(Type::U32, 0),
             Some(op) if *budget > 0 && is_arithmetic(&op) => {

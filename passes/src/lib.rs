@@ -6,6 +6,7 @@ mod blocks;
 mod branches;
 mod dead_code;
 mod deferred_stores;
+mod definitions;
 mod edit;
 mod guards;
 mod lanes;
@@ -15,8 +16,10 @@ mod masks;
 mod matrix_loops;
 mod origins;
 mod predicates;
+mod reductions;
 mod resources;
 mod retype;
+mod routines;
 mod shared_barriers;
 mod shared_order;
 mod ssa;
@@ -86,6 +89,11 @@ pub const PASSES: &[Pass] = &[
     },
     Pass { name: "drop-guards", summary: "give predicated code the results of its own predicate", run: guards::run },
     Pass {
+        name: "recover-routines",
+        summary: "replace a compiler's routines by what they compute",
+        run: routines::run,
+    },
+    Pass {
         name: "simplify",
         summary: "apply the rules that keep to the gpu dialect",
         run: |context, module| rewrite(context, module, Stage::Simplify),
@@ -94,6 +102,11 @@ pub const PASSES: &[Pass] = &[
         name: "lower-wave",
         summary: "simplify, and lower the ops that lane mapping does not know",
         run: |context, module| rewrite(context, module, Stage::Wave),
+    },
+    Pass {
+        name: "find-reductions",
+        summary: "find the reductions whose result only the first lane reads",
+        run: reductions::run,
     },
     Pass {
         name: "order-shared",
@@ -172,8 +185,9 @@ pub fn to_gpu(context: &Context, module: &mut Module) -> Outcome {
         let cause = "it uses an image, so its code depends on a launch that has the image".to_owned();
         return Err(PassError::At { address: op.address, cause });
     }
-    let passes = ["drop-guards", "lower-wave", "order-shared", "defer-stores", "retype", "settle-flags", "find-sums"];
-    let relaxed = relaxed | run_all(context, module, &passes)?;
+    let relaxed = relaxed
+        | run_all(context, module, &["drop-guards", "recover-routines", "lower-wave", "find-reductions"])?
+        | run_all(context, module, &["order-shared", "defer-stores", "retype", "settle-flags", "find-sums"])?;
     if !module.function.ops().any(|op| matches!(op.id, gpu::DATA_ADDRESS | gpu::CONSTANT_DATA)) {
         module.kernel.data = Data::default();
     }

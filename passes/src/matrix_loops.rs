@@ -1,16 +1,17 @@
 //! A guest passes a matrix round a loop as its fragments. This passes the matrix itself, so that the moves to and from
 //! fragments leave the loop, or meet the load that feeds them.
 
+use crate::definitions::Definitions;
 use crate::edit::{Edit, edit};
 use crate::{Context, Outcome, dead_code, require_ssa};
-use relane_ir::{Function, Module, Op, OpId, OpRef, RegionRef, Type, Value, Values};
+use relane_ir::{Module, Op, OpId, OpRef, RegionRef, Type, Value, Values};
 use relane_lang::{Builder, Relaxations};
 use relane_specs::gpu;
 use rustc_hash::FxHashMap;
 
 struct Keeper<'a> {
     builder: Builder<'a>,
-    definitions: FxHashMap<Value, OpRef>,
+    definitions: Definitions,
     replaced: FxHashMap<Value, Value>,
 }
 
@@ -19,7 +20,7 @@ pub(crate) fn run(context: &Context, module: &mut Module) -> Outcome {
         return Ok(Relaxations::NONE);
     }
     require_ssa(context, module, "keep-matrices")?;
-    let (body, definitions) = (module.function.body, definitions(&module.function));
+    let (body, definitions) = (module.function.body, Definitions::of(&module.function));
     let builder = Builder::new(context.spec, &mut module.function);
     let mut keeper = Keeper { builder, definitions, replaced: FxHashMap::default() };
     keeper.region(body);
@@ -29,11 +30,6 @@ pub(crate) fn run(context: &Context, module: &mut Module) -> Outcome {
         Edit::Keep
     });
     dead_code::run(context, module)
-}
-
-/// The op that gives each result.
-pub(crate) fn definitions(function: &Function) -> FxHashMap<Value, OpRef> {
-    function.walk(function.body).flat_map(|op| function[op].results.iter().map(move |&result| (result, op))).collect()
 }
 
 fn latest(replaced: &FxHashMap<Value, Value>, value: Value) -> Value {
@@ -119,13 +115,13 @@ impl Keeper<'_> {
     }
 
     fn definition(&self, value: Value, wanted: OpId) -> Option<&Op> {
-        let op = &self.builder.function[*self.definitions.get(&latest(&self.replaced, value))?];
-        (op.id == wanted).then_some(op)
+        self.definitions.by(self.builder.function, latest(&self.replaced, value), wanted)
     }
 
     fn append(&mut self, op: OpId, ty: Type, attributes: u64, operands: &[Value]) -> Value {
         let value = self.builder.value(op, ty, attributes, operands);
-        self.definitions.extend(self.builder.function[self.builder.region].ops.last().map(|&op| (value, op)));
+        let function = &*self.builder.function;
+        function[self.builder.region].ops.last().into_iter().for_each(|&op| self.definitions.add(function, op));
         value
     }
 }

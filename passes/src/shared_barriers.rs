@@ -1,6 +1,7 @@
 //! A guest's barrier orders all memory at no cost, and a host's may flush for global memory. Only the first barrier
 //! after a global access has anything there to order, so this narrows the others to shared memory.
 
+use crate::definitions::is_pure;
 use crate::edit::{Edit, edit};
 use crate::lanes::Uniformity;
 use crate::{Context, Outcome, space_of};
@@ -27,6 +28,9 @@ pub(crate) fn run(context: &Context, module: &mut Module) -> Outcome {
         planner.plan(function.body, false);
     }
     let Planner { narrowed, idle, .. } = planner;
+    if narrowed.is_empty() && idle.is_empty() {
+        return Ok(Relaxations::NONE);
+    }
     edit(context.spec, &mut module.function, |builder, op| {
         if narrowed.contains(&op) {
             builder.op(gpu::SHARED_BARRIER, Type::UNIT, 0, &[]);
@@ -58,26 +62,32 @@ impl Planner<'_> {
         })
     }
 
-    /// `is_pending` says whether a global access may have come since the last barrier.
-    fn plan(&mut self, region: RegionRef, mut is_pending: bool) {
+    /// `is_pending` says whether a global access may have come since the last barrier. Gives the same for its end.
+    fn plan(&mut self, region: RegionRef, mut is_pending: bool) -> bool {
         let (function, mut follows_barrier) = (self.function, false);
         for &id in &function[region].ops {
-            let (op, afterwards) = (&function[id], self.is_pending_after(&function[id], is_pending));
+            let op = &function[id];
             match op.id {
                 gpu::BARRIER if !is_pending => _ = self.narrowed.insert(id),
                 gpu::FENCE if follows_barrier && op.attributes == Scope::Workgroup as u64 => _ = self.idle.insert(id),
-                gpu::REPEAT => self.plan(op.regions[0], is_pending || afterwards),
-                _ => op.regions.iter().for_each(|&side| self.plan(side, is_pending)),
+                _ => {}
             }
             follows_barrier = op.id == gpu::BARRIER || follows_barrier && self.is_pure(op);
-            is_pending = afterwards;
+            is_pending = match op.id {
+                gpu::BARRIER => false,
+                gpu::BRANCH => self.plan(op.regions[0], is_pending) | self.plan(op.regions[1], is_pending),
+                gpu::REPEAT => self.plan(op.regions[0], is_pending || self.leaves_pending(op, false)),
+                _ => is_pending || self.may_be_global(op),
+            };
         }
+        is_pending
     }
 
-    fn is_pending_after(&self, op: &Op, is_pending: bool) -> bool {
+    /// As `plan`, but it plans nothing. A loop's next turn starts as the last one ended.
+    fn leaves_pending(&self, op: &Op, is_pending: bool) -> bool {
         let function = self.function;
         let through = |&region: &RegionRef| {
-            function[region].ops.iter().fold(is_pending, |before, &op| self.is_pending_after(&function[op], before))
+            function[region].ops.iter().fold(is_pending, |before, &op| self.leaves_pending(&function[op], before))
         };
         match op.id {
             gpu::BARRIER => false,
@@ -97,6 +107,6 @@ impl Planner<'_> {
     }
 
     fn is_pure(&self, op: &Op) -> bool {
-        op.regions.is_empty() && !self.context.spec.registry[op.id].is_effect()
+        is_pure(self.context.spec, op)
     }
 }

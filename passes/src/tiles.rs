@@ -1,8 +1,8 @@
 //! Finds the fragments that are loaded from evenly spaced rows of shared memory, and loads each as a matrix.
 
 use crate::affine::{Analysis, Kind};
+use crate::definitions::Definitions;
 use crate::edit::{Edit, edit};
-use crate::matrix_loops::definitions;
 use crate::{Context, Outcome, dead_code, require_ssa, space_of};
 use relane_ir::{Function, Module, Op, OpRef, Traits, Type, Value};
 use relane_lang::{Builder, Relaxations, Settings};
@@ -45,15 +45,15 @@ fn find(context: &Context, module: &Module) -> FxHashMap<OpRef, Vec<Tile>> {
     let Module { kernel, function } = module;
     let (spec, settings) = (context.spec, context.host.with_kernel(context.spec, kernel));
     let analysis = spreads(context, &settings, module);
-    let (definitions, regions) = (definitions(function), region_numbers(function));
+    let (definitions, regions) = (Definitions::of(function), region_numbers(function));
     let plain =
         spec.registry[gpu::LOAD].attribute_word(&[Space::Shared as u64, Type::U32.to_bits(), Coherence::Plain as u64]);
 
     let tile = |id: OpRef| {
         let op = Some(&function[id]).filter(|op| op.id == gpu::FROM_FRAGMENTS)?;
-        let source = *definitions.get(&op.operands[0])?;
+        let source = definitions.id(op.operands[0])?;
         let is_transposed = function[source].id == gpu::TRANSPOSED_TILE;
-        let load = if is_transposed { *definitions.get(&function[source].operands[0])? } else { source };
+        let load = if is_transposed { definitions.id(function[source].operands[0])? } else { source };
         // All lanes make the move, and so all load, if the two share a region and the load has no predicate.
         let (gpu::LOAD, &[address]) = (function[load].id, &function[load].operands[..]) else { return None };
         let offsets = &analysis.spread(address).filter(|spread| spread.is_certain)?.offsets;
@@ -78,8 +78,8 @@ pub(crate) fn spreads<'a>(context: &'a Context, settings: &'a Settings, module: 
 }
 
 /// A value and a constant whose sum is `address`.
-fn split(function: &Function, definitions: &FxHashMap<Value, OpRef>, address: Value) -> (Value, u32) {
-    let defined_by = |value, id| definitions.get(&value).map(|&op| &function[op]).filter(|op| op.id == id);
+fn split(function: &Function, definitions: &Definitions, address: Value) -> (Value, u32) {
+    let defined_by = |value, id| definitions.by(function, value, id);
     let terms = defined_by(address, gpu::ADD)
         .into_iter()
         .flat_map(|sum| [0, 1].map(|side| (sum.operands[side], sum.operands[1 - side])));

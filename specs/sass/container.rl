@@ -12,3 +12,5 @@ setting kernel.data_highs = [];
 setting kernel.cooperative = [];
 /// Calls to functions that the container does not define, each `(address, name)`.
 setting kernel.external_calls = [];
+/// The compiler's own routines, each `(address, name)`.
+setting kernel.routines = [];

@@ -11,6 +11,7 @@ mod mistakes;
 mod mlir;
 mod opt;
 mod proofs;
+mod recoveries;
 mod stages;
 mod tools;
 
@@ -22,6 +23,7 @@ fn main() -> std::process::ExitCode {
     let trials = trials
         .chain(examples::trials())
         .chain(manual::trials())
+        .chain(recoveries::trials())
         .chain(cfg!(feature = "mlir").then(mlir::trials).into_iter().flatten());
     let trials =
         trials.chain(opt::trials()).chain(assembly::trials()).chain(proofs::trials()).chain(stages::trials()).collect();

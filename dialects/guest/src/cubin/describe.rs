@@ -16,6 +16,7 @@ const DEFAULT_STACK_BYTES: u32 = 1024;
 const MOST_BANKS: usize = 32;
 /// Each call to a function of the driver's is listed with each name that it may be for.
 const MOST_EXTERNAL_NAME_BYTES: usize = 1 << 20;
+const MOST_ROUTINE_NAME_BYTES: usize = 64;
 const UNBOUNDED: u32 = u32::MAX;
 
 impl Cubin<'_> {
@@ -55,6 +56,8 @@ impl Cubin<'_> {
         }
         let banks = banks.iter().map(|&(number, section)| self.bank_property(number, section, &image));
         kernel.properties.insert("banks".to_owned(), Term::list(banks));
+        let routines = self.routines(&image);
+        kernel.properties.extend((!routines.is_empty()).then(|| ("routines".to_owned(), Term::list(routines))));
         self.describe_instructions(&image, &mut kernel)?;
         kernel.data = Data { bytes: image.data.into(), pointers: image.pointers };
         Ok(Program { kernel, code: image.code.into(), own_bytes: self.sections[own].bytes.len() })
@@ -103,14 +106,27 @@ impl Cubin<'_> {
         }
     }
 
-    fn functions(&self, image: &Image) -> Vec<u32> {
+    /// Each that is not a kernel, with its name.
+    fn function_symbols(&self, image: &Image) -> impl Iterator<Item = (u32, &str)> {
         let symbols = self.symbols.iter().filter(|symbol| symbol.is_function && !symbol.is_kernel);
-        let starts = symbols.filter_map(|symbol| {
+        symbols.filter_map(|symbol| {
             let section = &self.sections[symbol.section?];
             let start = image.starts.get(&symbol.section?)?;
-            (section.is_code() && symbol.offset < section.size).then(|| start + symbol.offset as u32)
-        });
-        let mut starts: Vec<u32> = starts.collect();
+            (section.is_code() && symbol.offset < section.size).then(|| (start + symbol.offset as u32, symbol.name))
+        })
+    }
+
+    /// The copy of a routine in a kernel's own section has a prefix that ends in `$`.
+    fn routines(&self, image: &Image) -> Vec<Term> {
+        let routine = |(start, name): (u32, &str)| {
+            let name = name.rsplit('$').next()?.strip_prefix("__").filter(|name| name.starts_with("cuda_"))?;
+            (name.len() <= MOST_ROUTINE_NAME_BYTES).then(|| Term::list([start.into(), Term::Text(name.into())]))
+        };
+        self.function_symbols(image).filter_map(routine).collect()
+    }
+
+    fn functions(&self, image: &Image) -> Vec<u32> {
+        let mut starts = Vec::from_iter(self.function_symbols(image).map(|(start, _)| start));
         starts.sort_unstable();
         starts.dedup();
         starts

@@ -56,8 +56,11 @@ impl Draw<'_, '_> {
             variables[index as usize] = Some(ty);
         }
         let form = self.form(op)?;
-        let (mut operands, mut attributes) = (Vec::new(), 0);
-        for (index, param) in def.params.iter().enumerate() {
+        let (mut operands, mut attributes) = (vec![Vec::new(); def.params.len()], 0);
+        // A literal takes its type from the other operands, so it is drawn after them.
+        let mut params = Vec::from_iter(def.params.iter().enumerate());
+        params.sort_by_key(|&(index, _)| matches!(patterns.get(index), Some(Pattern::Literal(_))));
+        for (index, param) in params {
             let (pattern, sample) = (patterns.get(index), form.get(index).and_then(Option::as_ref));
             let (constraint, items) = match (&param.kind, pattern) {
                 (&ParamKind::Attribute { kind, shift, ref default }, _) => {
@@ -74,7 +77,7 @@ impl Draw<'_, '_> {
                 (&ParamKind::Operands(constraint), _) => (constraint, vec![&Pattern::Any; self.random.usize(2..6)]),
                 _ => return None,
             };
-            let first = operands.len();
+            let mut drawn = Vec::new();
             for item in items {
                 let own = match (constraint, sample) {
                     (_, Some(&Term::Type(ty))) => Constraint::Exact(ty),
@@ -85,13 +88,15 @@ impl Draw<'_, '_> {
                 let operand = self.operand(item, own)?;
                 let ty = self.type_of(&operand).filter(|&ty| admits(own, ty))?;
                 def.bind(param, constraint, ty, &mut variables).ok()?;
-                operands.push(operand);
+                drawn.push(operand);
             }
             if let (ParamKind::Operands(_), Some(&Pattern::Bind { slot, .. })) = (&param.kind, pattern) {
-                let earlier = self.bindings[slot as usize].replace(Node::List(operands[first..].to_vec()));
+                let earlier = self.bindings[slot as usize].replace(Node::List(drawn.clone()));
                 earlier.is_none().then_some(())?;
             }
+            operands[index] = drawn;
         }
+        let operands = operands.concat();
         let types: Vec<_> = operands.iter().map(|operand| self.type_of(operand)).collect::<Option<_>>()?;
         Some(Node::Op { op, ty: def.check(&types, attributes).ok()?, attributes, operands })
     }
