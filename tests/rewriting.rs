@@ -6,6 +6,7 @@ use relane_ir::{Module, OpId, Role, Shape, Type, Value};
 use relane_lang::{Builder, Source, Spec};
 use relane_passes::{Context, Stage, Usage};
 use relane_specs::{Accuracy, Profile, gpu};
+use std::path::Path;
 
 fn extended(text: &str) -> Spec {
     let source = Source::new("test.rl", text.to_owned());
@@ -151,4 +152,35 @@ fn extraction_is_as_cheap_as_that_of_the_stock_runner() {
         let runner = Runner::default().with_expr(&expr).run(&rules);
         assert_eq!(ours, Extractor::new(&runner.egraph, SpecCosts(&spec)).find_best_cost(runner.roots[0]), "{expr}");
     }
+}
+
+/// A translation that reports its rules takes no shortcut.
+#[test]
+fn shortcuts_give_the_module_that_choosing_does() {
+    let (spec, cases) = (relane_specs::builtin(), Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus/cases"));
+    for case in ["integers", "floats", "half_pairs", "softmax", "nbody"] {
+        for (file, profile) in [("sm_86.cubin", "nvidia"), ("gfx1030.hsaco", "amd")] {
+            let bytes = std::fs::read(cases.join(case).join(file)).unwrap();
+            let module =
+                relane_guest::decode(&spec, &Container::parse(&bytes).unwrap().program(case).unwrap()).unwrap();
+            let [short, long] = [None, Some(&Usage::default())].map(|usage| {
+                with_context(&spec, &Profile::builtin(profile).unwrap(), |&context| {
+                    relane_spirv::translate(&Context { usage, ..context }, module.clone()).unwrap().words
+                })
+            });
+            assert!(short == long, "{case}/{file} differs");
+        }
+    }
+}
+
+#[test]
+fn a_loop_that_is_left_early_has_a_break() {
+    let (spec, nvidia) = (relane_specs::builtin(), Profile::builtin("nvidia").unwrap());
+    let container = Container::parse(include_bytes!("corpus/cases/mandelbrot/sm_86.cubin")).unwrap();
+    let module = relane_guest::decode(&spec, &container.program("mandelbrot").unwrap()).unwrap();
+    let listing = with_context(&spec, &nvidia, |context| {
+        relane_spirv::listing(context, &relane_spirv::translate(context, module).unwrap().lowered).unwrap()
+    });
+    let mut merges = listing.lines().filter_map(|line| line.trim().strip_prefix("OpLoopMerge ")?.split(' ').next());
+    assert!(merges.any(|merge| listing.lines().any(|line| line.trim() == format!("OpBranch {merge}"))), "{listing}");
 }

@@ -48,8 +48,9 @@ fn edit_region(
     replacements: &mut Replacements,
     visit: &mut impl FnMut(&mut Builder, OpRef) -> Edit,
 ) {
-    let room = Vec::with_capacity(builder.function[region].ops.len());
-    for op in std::mem::replace(&mut builder.function[region].ops, room) {
+    let ops = std::mem::take(&mut builder.function[region].ops);
+    builder.function[region].ops.reserve(ops.len() + ops.len() / 8);
+    for op in ops {
         let visited = &mut builder.function[op];
         let regions = visited.regions.len();
         (builder.region, builder.address) = (region, visited.address);

@@ -1,8 +1,8 @@
 //! Registers hold bits, so what passes through a branch, a loop or a selection does so as bits. This passes floats as
-//! floats, where that spares casts. It adds casts around each such value, for the next rewriting to cancel.
+//! floats, where that spares casts. It adds casts around each such value, and cancels those that meet.
 
 use crate::edit::{Edit, edit};
-use crate::{Context, Outcome};
+use crate::{Context, Outcome, dead_code};
 use relane_ir::{Function, Module, Op, OpRef, RegionRef, Type, Value};
 use relane_lang::{Builder, Relaxations};
 use relane_specs::gpu;
@@ -26,23 +26,39 @@ pub(crate) fn run(context: &Context, module: &mut Module) -> Outcome {
     }
     let float_uses = float_uses.into_iter().map(|kinds: i32| (kinds & 1) - (kinds >> 1)).collect();
     let body = function.body;
+    let known_values = function.value_count();
     Retyper { builder: Builder::new(context.spec, function), float_uses, floats: FxHashMap::default() }.region(body);
-    Ok(Relaxations::NONE)
+    if function.value_count() == known_values {
+        return Ok(Relaxations::NONE);
+    }
+    let mut casts = Casts::new(function);
+    edit(context.spec, function, |builder, op| casts.cancel(builder.function, &builder.function[op]));
+    dead_code::run(context, module)
 }
 
-/// Rules would do this too, but at more cost, and casts are most of the ops that selections leave behind.
-pub(crate) fn cancel_casts(context: &Context, module: &mut Module) {
-    let mut sources = vec![None; module.function.value_count()];
-    edit(context.spec, &mut module.function, |builder, op| {
-        let (function, op) = (&*builder.function, &builder.function[op]);
+/// Finds the casts that undo others. Rules would do this too, but at more cost, and casts are most of the ops that
+/// selections leave behind.
+pub(crate) struct Casts {
+    /// What each cast so far was made of.
+    sources: Vec<Option<Value>>,
+}
+
+impl Casts {
+    pub fn new(function: &Function) -> Self {
+        Self { sources: vec![None; function.value_count()] }
+    }
+
+    /// For each op of an [`edit`].
+    #[inline]
+    pub fn cancel(&mut self, function: &Function, op: &Op) -> Edit {
         if op.id != gpu::BITCAST {
             return Edit::Keep;
         }
-        sources[op.results[0].index()] = Some(op.operands[0]);
-        sources[op.operands[0].index()]
+        self.sources[op.results[0].index()] = Some(op.operands[0]);
+        self.sources[op.operands[0].index()]
             .filter(|&source| function[source] == function[op.results[0]])
             .map_or(Edit::Keep, Edit::Replace)
-    });
+    }
 }
 
 impl Retyper<'_> {

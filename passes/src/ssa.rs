@@ -1,12 +1,13 @@
 //! Turns registers into SSA values. Control flow is structured, so a register that a region changes simply becomes
-//! one of its op's results.
+//! one of its op's results. What follows from the launch alone is shared at once, since every access repeats it.
 
 use crate::edit::Replacements;
 use crate::{Context, Outcome, PassError};
-use relane_ir::{Function, Module, Op, OpRef, RegionRef, Registry, Type, Value};
+use relane_ir::{Function, Module, Op, OpId, OpRef, RegionRef, Registry, Traits, Type, Value, Values};
 use relane_lang::Relaxations;
 use relane_specs::gpu;
 use rustc_hash::FxHashMap;
+use std::collections::hash_map::Entry;
 
 struct Promoter<'a> {
     registry: &'a Registry,
@@ -19,15 +20,31 @@ struct Promoter<'a> {
     /// Constants are shared and go first in the function, so that equal ones are the same value.
     constants: FxHashMap<(Type, u64), Value>,
     prologue: Vec<OpRef>,
+    /// For each value so far, whether it follows from the launch alone.
+    is_invariant: Vec<bool>,
+    /// The last op to give each such value, with its region.
+    invariants: FxHashMap<(OpId, u64, Values), (Value, RegionRef)>,
+    /// The regions that are being promoted.
+    open: Vec<RegionRef>,
 }
 
 pub(crate) fn run(context: &Context, module: &mut Module) -> Outcome {
     let function = &mut module.function;
     let current = vec![None; count_registers(function)?];
-    let (undo, replacements, constants, prologue) = Default::default();
-    let body = function.body;
-    let mut promoter =
-        Promoter { registry: &context.spec.registry, function, current, undo, replacements, constants, prologue };
+    let (undo, replacements, constants, prologue, invariants, open) = Default::default();
+    let (registry, body, is_invariant) = (&context.spec.registry, function.body, vec![false; function.value_count()]);
+    let mut promoter = Promoter {
+        registry,
+        function,
+        current,
+        undo,
+        replacements,
+        constants,
+        prologue,
+        is_invariant,
+        invariants,
+        open,
+    };
     promoter.region(body);
     promoter.function[body].ops.splice(..0, promoter.prologue);
     Ok(Relaxations::NONE)
@@ -54,11 +71,13 @@ fn register(op: &Op) -> u16 {
 impl Promoter<'_> {
     fn region(&mut self, region: RegionRef) {
         let mut ops = std::mem::take(&mut self.function[region].ops);
-        ops.retain(|&op| self.keeps(op));
+        self.open.push(region);
+        ops.retain(|&op| self.keeps(op, region));
+        self.open.pop();
         self.function[region].ops = ops;
     }
 
-    fn keeps(&mut self, op: OpRef) -> bool {
+    fn keeps(&mut self, op: OpRef, region: RegionRef) -> bool {
         self.replacements.apply(&mut self.function[op].operands);
         let Op { id, attributes, .. } = self.function[op];
         let result = self.function[op].results.first().map(|&result| (result, self.function[result]));
@@ -74,14 +93,38 @@ impl Promoter<'_> {
             (gpu::WRITE_REGISTER, _) => self.write(register(&self.function[op]), self.function[op].operands[0]),
             (gpu::BRANCH, _) => self.branch(op),
             (gpu::REPEAT, _) => self.repeat(op),
+            (_, Some((result, _))) if self.follows_from_launch(op) => return self.is_first(op, result, region),
             _ => {}
         }
         !matches!(id, gpu::CONSTANT | gpu::READ_REGISTER | gpu::WRITE_REGISTER)
     }
 
+    fn follows_from_launch(&self, op: OpRef) -> bool {
+        let (op, def) = (&self.function[op], &self.registry[self.function[op].id]);
+        op.operands.iter().all(|operand| self.is_invariant.get(operand.index()) == Some(&true))
+            && !def.is_effect()
+            && !def.traits.has(Traits::VARYING | Traits::CONVERGENT | Traits::INSTRUCTION)
+    }
+
+    /// If not, the earlier result takes this one's place.
+    fn is_first(&mut self, op: OpRef, result: Value, region: RegionRef) -> bool {
+        let Op { id, attributes, ref operands, .. } = self.function[op];
+        match self.invariants.entry((id, attributes, relane_ir::copied(operands))) {
+            Entry::Occupied(known) if self.open.contains(&known.get().1) => {
+                self.replacements.insert(result, known.get().0);
+                return false;
+            }
+            entry => _ = entry.insert_entry((result, region)),
+        }
+        self.is_invariant[result.index()] = true;
+        true
+    }
+
     fn constant(&mut self, ty: Type, bits: u64) -> Value {
         *self.constants.entry((ty, bits)).or_insert_with(|| {
             let value = self.function.new_value(ty);
+            self.is_invariant.resize(value.index(), false);
+            self.is_invariant.push(true);
             self.prologue.push(
                 self.function
                     .new_op(Op { results: [value].into_iter().collect(), ..Op::new(gpu::CONSTANT, bits, &[], 0) }),

@@ -10,6 +10,9 @@ use std::fmt::Write;
 /// The most that a kernel may reach, and the most that inlining its calls may leave.
 pub const MAX_INSTRUCTIONS: usize = 1 << 18;
 
+/// Of an instruction, for setting memory aside.
+const USUAL_BYTES: usize = 8;
+
 pub(crate) struct Decoder<'a> {
     pub spec: &'a Spec,
     pub settings: &'a Settings,
@@ -33,7 +36,8 @@ pub fn decode(spec: &Spec, program: &Program) -> Result<Module, GuestError> {
     };
     addresses.sort_unstable();
 
-    let mut function = Function::default();
+    let mut function = Function::with_room(addresses.len());
+    function.instructions.reserve(addresses.len());
     for (address, (op, instruction)) in addresses.iter().filter_map(|address| decoder.decoded.remove_entry(address)) {
         function.append(function.body, Op::new(op, function.instructions.len() as u64, &[], address));
         function.instructions.push(instruction);
@@ -100,6 +104,9 @@ impl<'a> Decoder<'a> {
     /// Gives up at the first indirect jump, unless the kernel lists the targets of those.
     pub fn reachable(&mut self, kernel: &Kernel, lists_targets: bool) -> Result<Option<Vec<u32>>, GuestError> {
         let (mut found, mut pending) = (FxHashSet::default(), vec![kernel.entry]);
+        let expected = (self.program.own_bytes / USUAL_BYTES).min(MAX_INSTRUCTIONS);
+        found.reserve(expected);
+        self.decoded.reserve(expected.saturating_sub(self.decoded.len()));
         while let Some(address) = pending.pop() {
             if !found.insert(address) {
                 continue;

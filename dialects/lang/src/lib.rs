@@ -9,6 +9,7 @@ mod code;
 mod compile;
 mod eval;
 mod op_set;
+mod patterns;
 mod quote;
 mod settings;
 mod source;
@@ -21,7 +22,19 @@ pub use eval::{
     Decodings, EvalError, Evaluator, Expansions, InstructionBits, NoValues, Question, Recipe, Recorder, Sink, Terms,
 };
 pub use op_set::OpSet;
+pub use patterns::Patterns;
 pub use settings::{Relaxations, Settings};
 pub use source::{Source, Span, SpecError};
 pub use syntax::Pattern;
 pub use tables::*;
+
+/// Where the first item that `is_it` lies in a list, to which `new` adds one if there is none.
+pub fn position_or_push<T, L>(list: &mut L, is_it: impl FnMut(&T) -> bool, new: impl FnOnce() -> T) -> usize
+where
+    L: AsRef<[T]> + Extend<T>,
+{
+    list.as_ref().iter().position(is_it).unwrap_or_else(|| {
+        list.extend([new()]);
+        list.as_ref().len() - 1
+    })
+}

@@ -1,6 +1,6 @@
 //! What specs compile to. Built-in specs and those loaded at run time share this one form.
 
-use crate::{Body, OpSet, Pattern, Relaxations, Source, Span};
+use crate::{Body, OpSet, Patterns, Relaxations, Source, Span};
 use relane_ir::{Callee, OpId, Primitive, Registry, Term};
 use serde::{Deserialize, Serialize};
 
@@ -42,6 +42,8 @@ pub struct Semantics {
     pub rules: Vec<u16>,
     /// Whether `means` gives a constant for constant operands.
     pub folds: bool,
+    /// The set of this op alone.
+    pub as_set: OpSet,
     pub(crate) instruction: Option<Box<Instruction>>,
 }
 
@@ -93,9 +95,9 @@ pub struct Rule {
     pub dialect: String,
     pub kind: RuleKind,
     pub root: OpId,
-    /// A pattern for each parameter of the root.
-    pub patterns: Vec<Pattern>,
-    /// What the classes of the root's operands must have among them. `gpu.constant` stands for any constant.
+    /// For the parameters of the root.
+    pub patterns: Patterns,
+    /// What the classes of the root's operands must have among them.
     pub operand_ops: OpSet,
     /// The one target that it serves, if its dialect is among [`Spec::targets`], as an index into those.
     pub target: Option<u16>,

@@ -4,6 +4,7 @@
 use super::analysis::Findings;
 use super::logic::{FALSE, Formula, TRUE};
 use crate::edit::{Edit, edit};
+use crate::retype::Casts;
 use relane_ir::{Function, Op, OpRef, RegionRef, Registry, Traits, Type, Value};
 use relane_lang::Spec;
 use relane_specs::gpu;
@@ -26,6 +27,7 @@ pub(super) fn drop_unseen_sides(spec: &Spec, function: &mut Function, found: &mu
     demand.region(function.body, TRUE);
     let Demand { chosen, mut idle, .. } = demand;
     idle.sort_unstable();
+    let mut casts = Casts::new(function);
     edit(spec, function, |builder, id| {
         let first = idle.partition_point(|&(op, _)| op < id);
         for &(_, position) in idle[first..].iter().take_while(|&&(op, _)| op == id) {
@@ -34,7 +36,7 @@ pub(super) fn drop_unseen_sides(spec: &Spec, function: &mut Function, found: &mu
         }
         let op = &builder.function[id];
         let side = op.results.first().and_then(|result| chosen[result.index()]);
-        side.map_or(Edit::Keep, |side| Edit::Replace(op.operands[usize::from(side)]))
+        side.map_or_else(|| casts.cancel(builder.function, op), |side| Edit::Replace(op.operands[usize::from(side)]))
     });
 }
 

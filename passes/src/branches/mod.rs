@@ -12,7 +12,7 @@ mod rebuild;
 
 use crate::edit::{Edit, edit};
 use crate::lanes::Uniformity;
-use crate::{Context, Outcome, dead_code, require_ssa, retype};
+use crate::{Context, Outcome, dead_code, require_ssa};
 use relane_ir::Module;
 use relane_lang::Relaxations;
 use relane_specs::gpu;
@@ -25,7 +25,6 @@ pub(crate) fn run(context: &Context, module: &mut Module) -> Outcome {
     let mut findings = analysis::analyse(&context.spec.registry, &module.function);
     rebuild::apply(context.spec, &mut module.function, &mut findings);
     demand::drop_unseen_sides(context.spec, &mut module.function, &mut findings);
-    retype::cancel_casts(context, module);
     dead_code::run(context, module)?;
     drop_unanimous_votes(context, module);
     Ok(Relaxations::NONE)

@@ -9,6 +9,9 @@ use relane_specs::gpu;
 /// No lane sees another, so the host's subgroups do not matter.
 pub(super) fn independent(spec: &Spec, module: &mut Module) {
     let wave = module.kernel.wave_size;
+    if !module.function.ops().any(|op| matches!(op.id, gpu::LANE_ID | gpu::WAVE_ID)) {
+        return;
+    }
     edit(spec, &mut module.function, |builder, op| match builder.function[op].id {
         id @ (gpu::LANE_ID | gpu::WAVE_ID) => {
             let thread = builder.apply(gpu::FLAT_THREAD_ID, &[]);

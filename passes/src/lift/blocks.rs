@@ -67,6 +67,7 @@ pub(super) fn build(spec: &Spec, settings: &Settings, module: &Module, graph: &m
 impl Blocks<'_, '_> {
     fn find_leaders(&mut self) -> Result<(), PassError> {
         let Module { kernel, function } = self.module;
+        self.instructions.reserve(function.instructions.len());
         for op in function.ops() {
             if !self.spec.registry[op.id].traits.has(Traits::INSTRUCTION) {
                 return Err(PassError::At {

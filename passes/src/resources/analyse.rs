@@ -7,7 +7,7 @@ use super::trace::{Tracer, code_offset};
 use crate::edit::{Edit, edit};
 use crate::{Context, PassError, dead_code};
 use relane_ir::{Function, Module, Op, OpRef, Type};
-use relane_lang::Spec;
+use relane_lang::{Spec, position_or_push};
 use relane_specs::gpu;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::mem::{Discriminant, discriminant};
@@ -125,8 +125,7 @@ impl Requests {
             let cause = format!("its {what} cannot be traced to the kernel's arguments, or to a table in guest memory");
             return Err(PassError::At { address: op.address, cause });
         };
-        let array = self.arrays.iter().position(|known| *known == choices).unwrap_or(self.arrays.len());
-        self.arrays.extend((array == self.arrays.len()).then_some(choices));
+        let array = position_or_push(&mut self.arrays, |known| *known == choices, || choices.clone());
         let identity = steps[..if kind == Kind::Buffer { 1 } else { steps.len() }].to_vec();
         let number = *self.known.entry((discriminant(&kind), array, identity)).or_insert_with_key(|(.., identity)| {
             self.all.push(Request { kind, array, steps: identity.clone(), origin: String::new(), is_pooled: false });

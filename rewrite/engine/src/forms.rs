@@ -42,6 +42,15 @@ pub(crate) struct Candidate {
     pub matches: u8,
 }
 
+/// The rules that may match an op.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Ways {
+    None,
+    /// This candidate does, and no other would be tried.
+    One(usize),
+    Unknown,
+}
+
 impl Form {
     pub fn without_rules(self) -> Self {
         Self { simplifying: 0, count: 0, ..self }
@@ -115,12 +124,15 @@ impl<'a> Forms<'a> {
         self.recipes[candidate] = recipe.map(Rc::new);
     }
 
-    /// Whether a rule may match an op whose operands' classes have the ops `present`.
+    /// For an op whose operands' classes have the ops `present`.
     #[inline]
-    pub fn has_hope(&self, form: Form, present: OpSet) -> bool {
-        self.candidates[form.simplifying().start..form.others().end]
-            .iter()
-            .any(|candidate| candidate.may_match(present))
+    pub fn ways(&self, form: Form, present: OpSet) -> Ways {
+        let all = form.simplifying().start..form.others().end;
+        let mut hopeful = self.candidates[all.clone()].iter().zip(all).filter(|(known, _)| known.may_match(present));
+        let Some((first, index)) = hopeful.next() else { return Ways::None };
+        let is_fallback = |(next, _): (&Candidate, _)| self.spec.rules[next.rule as usize].kind == RuleKind::Fallback;
+        let is_alone = || index < form.others().start || !form.is_legal && hopeful.next().is_none_or(is_fallback);
+        if first.verdict == Some(true) && { is_alone }() { Ways::One(index) } else { Ways::Unknown }
     }
 
     #[inline(never)]

@@ -42,7 +42,7 @@ pub(crate) struct Class {
     pub ty: Type,
     pub facts: Facts,
     pub is_constant: bool,
-    /// Those of its members.
+    /// Those of its members, and of their operands.
     pub ops: OpSet,
     /// The member to extract, as an index into the graph's nodes; or why none is legal.
     pub best: Result<Id, Option<EvalError>>,
@@ -57,6 +57,8 @@ pub(crate) struct Class {
     /// What a user would save by not needing this value. Only values of the source program have it.
     pub saving: Option<u64>,
     pub relaxed: Relaxations,
+    /// The first of its members that egg does not hold, as an index into `Graph::aliases`.
+    aliases: Option<u32>,
 }
 
 #[derive(Default)]
@@ -64,6 +66,8 @@ pub(crate) struct Graph {
     egraph: EGraph<Node, ()>,
     /// Indexed by id. Only a canonical id's entry is current.
     classes: Vec<Class>,
+    /// Ops that were lowered without a choice, each with the next of its class.
+    aliases: Vec<(Node, Option<u32>)>,
     long_lists: Vec<Ids>,
     known_lists: FxHashMap<Ids, Id>,
     /// A quicker way to their classes than through egg.
@@ -132,11 +136,10 @@ impl Graph {
         node.operands.get(..node.count.into()).unwrap_or_else(|| &self.long_lists[usize::from(node.operands[0])])
     }
 
-    /// Gives the node's class, and whether it is new. A new class has no legal member yet.
+    /// Gives the node's class, and whether it is new. A new class has no legal member yet. `ops` are the node's.
     #[inline]
-    pub fn add(&mut self, node: Node, home: Scope) -> (Id, bool) {
-        let (ty, ops) = (node.ty, OpSet::of(node.op));
-        let id = self.egraph.add(node);
+    pub fn add(&mut self, node: Node, ops: OpSet, home: Scope) -> (Id, bool) {
+        let (ty, id) = (node.ty, self.egraph.add(node));
         let is_new = usize::from(id) == self.classes.len();
         if is_new {
             let (mut latest_leaf, mut is_invariant) = (None, node.op != LEAF && node.lanes == Scope::ANY);
@@ -157,9 +160,14 @@ impl Graph {
                 home,
                 saving: None,
                 relaxed,
+                aliases: None,
             });
         }
         (id, is_new)
+    }
+
+    pub fn latest_leaf(&self, node: &Node) -> Option<Id> {
+        self.operands(node).iter().filter_map(|&operand| self[operand].latest_leaf).max()
     }
 
     pub fn constant(&mut self, ty: Type, bits: u64) -> Id {
@@ -167,7 +175,7 @@ impl Graph {
             return id;
         }
         let node = self.new_node(gpu::CONSTANT, ty, bits, Scope::ANY, &[]);
-        let (id, _) = self.add(node, Scope(0));
+        let (id, _) = self.add(node, OpSet::CONSTANT, Scope(0));
         let class = &mut self[id];
         (class.facts, class.is_constant, class.best, class.saving) = (Facts::constant(ty, bits), true, Ok(id), Some(0));
         self.constants.insert((ty, bits), id);
@@ -176,7 +184,7 @@ impl Graph {
 
     pub fn leaf(&mut self, ty: Type, home: Scope) -> Id {
         let node = self.new_node(LEAF, ty, self.classes.len() as u64, Scope::ANY, &[]);
-        let (id, _) = self.add(node, home);
+        let (id, _) = self.add(node, OpSet::default(), home);
         let class = &mut self[id];
         (class.best, class.latest_leaf, class.saving) = (Ok(id), Some(id), Some(0));
         id
@@ -186,6 +194,11 @@ impl Graph {
     pub fn merge(&mut self, kept: Id, other: Id) -> Id {
         let (kept, other) = (self.find(kept), self.find(other));
         let (facts, ops) = (self[kept].facts.and(self[other].facts), self[kept].ops | self[other].ops);
+        let (own, others) = (self[kept].aliases, self[other].aliases.filter(|_| kept != other));
+        match self.alias_indices(own).last() {
+            Some(last) => self.aliases[last].1 = others,
+            None => self[kept].aliases = others,
+        }
         self.egraph.union(kept, other);
         let root = self.find(kept);
         if root != kept {
@@ -193,6 +206,19 @@ impl Graph {
         }
         (self[root].facts, self[root].ops) = (facts, ops);
         root
+    }
+
+    /// Lets patterns see a node in a class. That spares it a class of its own, but adding it again will not find it.
+    pub fn alias(&mut self, id: Id, node: Node, ops: OpSet, facts: Facts) {
+        let index = self.aliases.len() as u32;
+        let class = &mut self[id];
+        (class.facts, class.ops) = (class.facts.and(facts), class.ops | ops);
+        let next = class.aliases.replace(index);
+        self.aliases.push((node, next));
+    }
+
+    fn alias_indices(&self, first: Option<u32>) -> impl Iterator<Item = usize> {
+        std::iter::successors(first, |&index| self.aliases[index as usize].1).map(|index| index as usize)
     }
 
     pub fn find(&self, id: Id) -> Id {
@@ -209,8 +235,9 @@ impl Graph {
         self.egraph.id_to_node(id)
     }
 
-    pub fn members(&self, id: Id) -> &[Node] {
-        &self.egraph[id].nodes
+    pub fn members(&self, id: Id) -> impl Iterator<Item = &Node> {
+        let aliases = self.alias_indices(self[id].aliases).map(|index| &self.aliases[index].0);
+        self.egraph[id].nodes.iter().chain(aliases)
     }
 
     pub fn best(&self, id: Id) -> Option<&Node> {
@@ -239,7 +266,7 @@ impl Graph {
     pub fn ops_of(&self, terms: &[Term]) -> OpSet {
         terms.iter().fold(OpSet::default(), |all, term| match *term {
             Term::Value(_, id) => all | self[Id::from(id as usize)].ops,
-            _ => all | OpSet::of(gpu::CONSTANT),
+            _ => all | OpSet::CONSTANT,
         })
     }
 

@@ -2,7 +2,7 @@
 
 use crate::alternatives::{Alternative, Alternatives, Choice};
 use crate::facts;
-use crate::forms::Form;
+use crate::forms::{Form, Ways};
 use crate::graph::{Ids, Scope};
 use crate::rewriter::Rewriter;
 use crate::skeleton::ItemKind;
@@ -51,7 +51,14 @@ impl Rewriter<'_> {
         };
         let lanes = if traits.has(Traits::CONVERGENT) { scope } else { Scope::ANY };
         let node = self.graph.new_node(op, ty, attributes, lanes, &ids);
-        let (id, is_new) = self.graph.add(node, scope);
+        let (form, present) = (self.forms.of(op, attributes, operands), self.graph.ops_of(operands));
+        let (ways, ops) = (self.forms.ways(form, present), self.spec.semantics(op).as_set | present.as_operand());
+        if let Ways::One(candidate) = ways
+            && let Some(result) = self.shortcut(node, ops, candidate, operands)?
+        {
+            return Ok(result);
+        }
+        let (id, is_new) = self.graph.add(node, ops, scope);
         if !is_new && let Some(known) = self.reuse(id) {
             if self.journal.is_some() {
                 self.note_cycle(id);
@@ -66,9 +73,8 @@ impl Rewriter<'_> {
             let constant = self.graph.constant(ty, bits);
             return Ok(self.replace(id, constant));
         }
-        let (form, present) = (self.forms.of(op, attributes, operands), self.graph.ops_of(operands));
         // Most ops have no choice to make.
-        if form.is_legal && self.attempts.is_none() && !self.forms.has_hope(form, present) {
+        if form.is_legal && self.attempts.is_none() && ways == Ways::None {
             self.graph[id].best = self.admit(id).map(|()| id).map_err(Some);
             return Ok(id);
         }
@@ -133,14 +139,22 @@ impl Rewriter<'_> {
         let latest_leaf = self.graph[id].latest_leaf;
         let member = |rewriter: &Self, alternative: &Alternative| {
             let result = alternative.result.filter(|_| alternative.relaxes == Relaxations::NONE)?;
-            let class = &rewriter.graph[result];
-            let fresh =
-                (result == id || result >= first_fresh) && !class.is_constant && class.relaxed == Relaxations::NONE;
-            (fresh && class.latest_leaf == latest_leaf).then_some(result)
+            (result == id && rewriter.graph[id].relaxed == Relaxations::NONE
+                || rewriter.may_join(result, first_fresh, latest_leaf))
+            .then_some(result)
         };
         let Some(cheapest) = member(self, &alternatives[0]) else { return self.adopt(id, &alternatives[0]) };
         let members: Ids = alternatives[1..].iter().filter_map(|alternative| member(self, alternative)).collect();
         members.into_iter().chain([id]).fold(cheapest, |kept, other| self.graph.merge(kept, other))
+    }
+
+    /// Whether an op may be a member of the class that it became, which must be its own work and visible where it is.
+    pub fn may_join(&self, result: Id, first_fresh: Id, latest_leaf: Option<Id>) -> bool {
+        let class = &self.graph[result];
+        result >= first_fresh
+            && !class.is_constant
+            && class.relaxed == Relaxations::NONE
+            && class.latest_leaf == latest_leaf
     }
 
     pub fn effect(&mut self, op: OpId, ty: Type, attributes: u64, operands: &[Term]) -> Result<Term, EvalError> {

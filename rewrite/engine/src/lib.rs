@@ -24,6 +24,7 @@ mod matcher;
 mod mismatch;
 mod recipes;
 mod rewriter;
+mod shortcuts;
 mod skeleton;
 mod source;
 mod stage;

@@ -4,7 +4,7 @@ use crate::facts::Known;
 use crate::graph::{Graph, Node, Scope};
 use egg::Id;
 use relane_ir::{Constraint, OpDef, OpId, ParamKind, Term, Traits, softfloat};
-use relane_lang::{Body, EvalError, Evaluator, OpSet, Pattern, Rule, Settings, Spec, Terms};
+use relane_lang::{Body, EvalError, Evaluator, Pattern, Rule, Settings, Spec, Terms};
 use smallvec::SmallVec;
 
 pub(crate) type Bindings = SmallVec<[Term; 8]>;
@@ -119,7 +119,7 @@ impl<'a> Search<'a> {
                 let class = Id::from(class as usize);
                 self.looked_closer = true;
                 self.goals.push((*op, patterns, class));
-                self.matcher.graph[class].ops.may_include(OpSet::of(*op))
+                self.matcher.graph[class].ops.may_include(self.matcher.spec.semantics(*op).as_set)
             }
             (Pattern::List(patterns), Term::List(items)) => self.accept_all(patterns, items),
             (Pattern::Op(..) | Pattern::List(_), _) => false,
@@ -148,7 +148,7 @@ impl<'a> Search<'a> {
         let Some(goal @ (op, patterns, class)) = self.goals.pop() else { return self.guard() };
         let Matcher { graph, scope, .. } = *self.matcher;
         let visible = |node: &&Node| node.op == op && [Scope::ANY, scope].contains(&node.lanes);
-        for node in graph.members(class).iter().filter(visible) {
+        for node in graph.members(class).filter(visible) {
             let mut operands = Terms::new();
             graph.operands(node).iter().for_each(|&operand| operands.push(graph.term(operand)));
             if self.op(op, patterns, node.attributes, &operands)? {

@@ -9,8 +9,12 @@ impl Matcher<'_> {
     pub fn obstacle(&self, rule: &Rule, attributes: u64, operands: &[Term]) -> Result<Option<String>, EvalError> {
         // One more slot, for what a sub-pattern meets.
         let spare = rule.bindings;
-        let find = |patterns| {
-            self.find(&Rule { patterns, guard: None, bindings: spare + 1, ..rule.clone() }, attributes, operands)
+        let find = |patterns: Vec<Pattern>| {
+            self.find(
+                &Rule { patterns: patterns.into(), guard: None, bindings: spare + 1, ..rule.clone() },
+                attributes,
+                operands,
+            )
         };
         let mut kept = 0;
         let bindings = loop {
@@ -65,8 +69,7 @@ impl Matcher<'_> {
         let registry = &self.spec.registry;
         match *term {
             Term::Value(ty, class) => {
-                let members =
-                    self.graph.members((class as usize).into()).iter().filter(|node| node.op != crate::graph::LEAF);
+                let members = self.graph.members((class as usize).into()).filter(|node| node.op != crate::graph::LEAF);
                 let mut names = Vec::from_iter(members.map(|node| registry[node.op].name.as_str()));
                 names.dedup();
                 if names.is_empty() { format!("an opaque {ty}") } else { format!("a {ty} from {}", names.join(" or ")) }

@@ -4,7 +4,7 @@ use crate::insert::Subject;
 use crate::rewriter::Rewriter;
 use crate::usage::Way;
 use relane_ir::{OpId, Term, Type};
-use relane_lang::{EvalError, Evaluator, Recipe, Recorder, Rule, Terms};
+use relane_lang::{EvalError, Evaluator, Recipe, Recorder, Rule, Terms, position_or_push};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::rc::Rc;
@@ -66,9 +66,7 @@ impl Rewriter<'_> {
         for term in given.iter().chain(predicate) {
             expansion.arguments.push(match *term {
                 Term::Value(ty, _) => {
-                    let position = inputs.iter().position(|input| input == term).unwrap_or(inputs.len());
-                    inputs.extend((position == inputs.len()).then(|| term.clone()));
-                    (ty, Err(position as u32))
+                    (ty, Err(position_or_push(inputs, |input| input == term, || term.clone()) as u32))
                 }
                 Term::Int(number) => (Type::UNIT, Ok(number as u64)),
                 Term::Type(ty) => (ty, Err(u32::MAX)),

@@ -3,7 +3,7 @@
 use super::parser::Deferred;
 use super::{Fault, MAX_ITEMS, Parsed, check_size};
 use crate::syntax::{Builtin, Target};
-use crate::{EvalError, Evaluator, NoValues, OpSet, Pattern, Relaxations, Rule, Settings, Span, Spec};
+use crate::{EvalError, Evaluator, NoValues, Relaxations, Rule, Settings, Span, Spec};
 use relane_ir::{AttributeKind, Callee, OpId, ParamKind, Primitive, Registry, Role, Symbol, Term, suggestion};
 
 impl From<EvalError> for Fault {
@@ -123,7 +123,6 @@ impl Spec {
                 let unknown = || Fault::new(format!("unknown relaxation `{name}`{}", hint()), span);
                 rule.relaxes |= Relaxations::named(self, &name).ok_or_else(unknown)?;
             }
-            rule.operand_ops = self.operand_ops(&rule);
             match self.rules.iter_mut().find(|known| known.name == rule.name) {
                 Some(known) if known.span.file >= first_file => {
                     return Err(Fault {
@@ -141,20 +140,8 @@ impl Spec {
         for index in order {
             self.semantics[self.rules[index as usize].root.0 as usize].rules.push(index);
         }
+        self.summarise_patterns();
         Ok(())
-    }
-
-    fn operand_ops(&self, rule: &Rule) -> OpSet {
-        let needed = rule.patterns.iter().zip(&self.registry[rule.root].params).filter_map(|(pattern, param)| {
-            match (pattern, &param.kind) {
-                (&Pattern::Op(op, _), ParamKind::Operand(_)) => Some(op),
-                (Pattern::Literal(_) | Pattern::Bind { constant: true, .. }, ParamKind::Operand(_)) => {
-                    Some(self.primitive(Primitive::Constant))
-                }
-                _ => None,
-            }
-        });
-        needed.fold(OpSet::default(), |all, op| all | OpSet::of(op))
     }
 
     fn find_targets(&mut self) {

@@ -8,6 +8,7 @@ mod jumps;
 mod lexer;
 mod named_patterns;
 mod names;
+mod op_sets;
 mod parser;
 mod rules;
 

@@ -37,7 +37,7 @@ impl Parser<'_, '_> {
             dialect,
             kind,
             root,
-            patterns,
+            patterns: patterns.into(),
             operand_ops,
             target,
             bindings,

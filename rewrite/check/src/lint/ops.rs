@@ -40,7 +40,7 @@ pub(super) fn check(spec: &Spec, targets: &[Target], op: OpId) -> Option<Finding
         dialect: def.dialect().to_owned(),
         kind: RuleKind::Lower,
         root: op,
-        patterns: vec![Pattern::Any; def.params.len()],
+        patterns: vec![Pattern::Any; def.params.len()].into(),
         operand_ops: Default::default(),
         target: None,
         bindings: 0,

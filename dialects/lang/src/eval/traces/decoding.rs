@@ -2,7 +2,7 @@
 
 use super::{Blank, Tracer};
 use crate::eval::{Evaluator, InstructionBits, NoValues};
-use crate::{Architecture, Guest, Settings, Spec};
+use crate::{Architecture, Guest, Settings, Spec, position_or_push};
 use relane_ir::{Instruction, OpId, Term};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -113,10 +113,7 @@ impl Trace {
             let mut blanks = SmallVec::<[Blank; 8]>::new();
             let mut renumber = |index| match tracer.blank(index) {
                 blank if inputs[blank.input].is_fixed() => Term::Int(tracer.value(index)),
-                blank => Term::blank(blanks.iter().position(|&known| known == blank).unwrap_or_else(|| {
-                    blanks.push(blank);
-                    blanks.len() - 1
-                })),
+                blank => Term::blank(position_or_push(&mut blanks, |&known| known == blank, || blank)),
             };
             let form = form.iter().map(|field| field.with_blanks(&mut renumber)).collect();
             let numbers = blanks.iter().map(|blank| (Field::of(inputs[blank.input].field), blank.offset)).collect();

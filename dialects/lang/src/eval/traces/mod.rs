@@ -14,6 +14,7 @@ pub use decoding::Decodings;
 pub use expansion::Expansions;
 pub use recipe::{Recipe, Recorder};
 
+use crate::position_or_push;
 use relane_ir::Term;
 use std::cell::{Cell, RefCell};
 use std::ops::RangeInclusive;
@@ -55,10 +56,8 @@ impl Input {
 
 impl Tracer {
     fn input(&self, field: u128, value: i64, range: RangeInclusive<i64>) -> Term {
-        let mut inputs = self.inputs.borrow_mut();
-        let known = inputs.iter().position(|input| field != 0 && input.field == field);
-        let input = known.unwrap_or(inputs.len());
-        inputs.extend(known.is_none().then_some(Input { field, value, range }));
+        let is_same = |input: &Input| field != 0 && input.field == field;
+        let input = position_or_push(&mut *self.inputs.borrow_mut(), is_same, || Input { field, value, range });
         self.term(Blank { input, offset: 0 })
     }
 

@@ -44,6 +44,14 @@ impl Recipe {
     pub fn suits_constants(&self) -> bool {
         self.suits_constants
     }
+
+    /// Whether it gives one of its inputs, a constant, or one op that has no effect.
+    pub fn is_one_step(&self, spec: &Spec) -> bool {
+        match &self.ops[..] {
+            [only] => !spec.registry[only.op].is_effect(),
+            ops => ops.is_empty(),
+        }
+    }
 }
 
 impl Evaluator<'_> {
