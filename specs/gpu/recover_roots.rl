@@ -16,22 +16,37 @@ pattern refined(x, estimate) = fma(estimate, fma(fneg(fmul(rsqrt(x), 0.5)), roug
 pattern corrected(x, root) = fma(fma(fneg(root), root, x), refined(x, fmul(rsqrt(x), 0.5)), root);
 pattern converged(x) = corrected(x, refined(x, rough(x)));
 
-// Singles. Zeros and the positive infinity are passed on.
+// Singles. Zeros and the positive infinity are passed on. The operand is used as a float and as a word, and how those
+// two are related depends on where it came from.
 
-pattern is_small() = flt(bitcast(word, f32), 1.2621774483536189e-29);
-pattern enlarged() = fmul(bitcast(word, f32), 4294967296.0);
-pattern radicand() = select(is_small(), enlarged(), bitcast(word, f32));
-pattern shrunk(root, root_word) = select(is_small(), bitcast(fmul(root, 0.0000152587890625), u32), root_word);
-pattern radicand_bits() = select(is_small(), bitcast(enlarged(), u32), word);
-pattern is_own_root(size) = !(0x7f800000 < size)
-    & select(size == 0x7f800000, radicand_bits() >> 31 == 0, (size < 0x800000) & (size == 0));
-pattern unless_special(root) = select(is_own_root(radicand_bits() & 0x7fffffff), radicand_bits(), root);
+pattern is_small(size) = flt(size, 1.2621774483536189e-29);
+pattern enlarged(size) = fmul(size, 4294967296.0);
+pattern radicand(size, plain) = select(is_small(size), enlarged(size), plain);
+pattern radicand_word(size, plain) = select(is_small(size), bitcast(enlarged(size), u32), plain);
+pattern shrunk(size, root, root_word) = select(is_small(size), bitcast(fmul(root, 0.0000152587890625), u32), root_word);
+pattern is_own_root(word, size) = !(0x7f800000 < size)
+    & select(size == 0x7f800000, word >> 31 == 0, (size < 0x800000) & (size == 0));
+pattern unless_special(word, root) = select(is_own_root(word, word & 0x7fffffff), word, root);
 
-simplify root_from_neighbours:
-    unless_special(shrunk(bitcast(best_neighbour(radicand()), f32), best_neighbour(radicand())))
+pattern by_neighbours(size, x, word) =
+    unless_special(word, shrunk(size, bitcast(best_neighbour(x), f32), best_neighbour(x)));
+pattern by_inverse(size, x, word) = unless_special(word, shrunk(size, converged(x), bitcast(converged(x), u32)));
+
+pattern neighbours_of(size, word) = by_neighbours(size, radicand(size, bitcast(word, f32)), radicand_word(size, word));
+pattern inverse_of(size, word) = by_inverse(size, radicand(size, bitcast(word, f32)), radicand_word(size, word));
+
+simplify root_from_neighbours: neighbours_of(bitcast(word, f32), word)
     relaxes nan_payloads => bits(nearest_root(word as f32));
-simplify root_from_inverse: unless_special(shrunk(converged(radicand()), bitcast(converged(radicand()), u32)))
+simplify root_from_inverse: inverse_of(bitcast(word, f32), word)
     relaxes nan_payloads => bits(nearest_root(word as f32));
+simplify root_of_size_from_neighbours: neighbours_of(fabs(bitcast(word, f32)), word & 0x7fffffff)
+    relaxes nan_payloads => bits(nearest_root(fabs(word as f32)));
+simplify root_of_size_from_inverse: inverse_of(fabs(bitcast(word, f32)), word & 0x7fffffff)
+    relaxes nan_payloads => bits(nearest_root(fabs(word as f32)));
+simplify root_of_result_from_neighbours: by_neighbours(x: f32, radicand(x, x), radicand_word(x, bitcast(x, u32)))
+    relaxes nan_payloads => bits(nearest_root(x));
+simplify root_of_result_from_inverse: by_inverse(x: f32, radicand(x, x), radicand_word(x, bitcast(x, u32)))
+    relaxes nan_payloads => bits(nearest_root(x));
 
 // Doubles, scaled by their exponent or by a product. Zeros and the infinity are passed on afterwards, word by word.
 

@@ -57,6 +57,12 @@ struct Definition {
     constraints: usize,
 }
 
+/// IRDL allows fewer names than a spec does, and an operand's is only for readers.
+fn operand_name(name: &str, position: usize) -> String {
+    let is_word = |word: &str| !word.is_empty() && word.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9'));
+    if name.split('_').all(is_word) { name.to_owned() } else { format!("operand_{position}") }
+}
+
 impl Definition {
     fn of_anything(names: impl Iterator<Item = String>) -> Self {
         let mut definition = Self::default();
@@ -70,10 +76,11 @@ impl Definition {
         let variables = Vec::from_iter(op.variables.iter().map(|&class| body.class(class)));
         let (mut operands, mut attributes, mut stated_type) = (Vec::new(), Vec::new(), None);
         for (param, name) in op.params.iter().map(|param| (param, &param.name)) {
+            let operand = operand_name(name, operands.len());
             match param.kind {
-                ParamKind::Operand(wanted) => operands.push(format!("{name}: {}", body.operand(wanted, &variables))),
+                ParamKind::Operand(wanted) => operands.push(format!("{operand}: {}", body.operand(wanted, &variables))),
                 ParamKind::Operands(wanted) => {
-                    operands.push(format!("{name}: variadic {}", body.operand(wanted, &variables)));
+                    operands.push(format!("{operand}: variadic {}", body.operand(wanted, &variables)));
                 }
                 // IRDL has no optional attributes, and lets an op have more than it declares.
                 ParamKind::Attribute { default: Some(_), .. } => {}

@@ -18,7 +18,7 @@ KERNEL reductions(const u32* xs, const float* ys, u32* words, float* floats) {
     auto least = [](float a, float b) { return fminf(a, b); };
     auto most = [](float a, float b) { return fmaxf(a, b); };
     words += gid() * 5;
-    floats += gid() * 3;
+    floats += gid() * 4;
 
     floats[0] = butterfly(y, most);
     floats[1] = butterfly(y * 2, least);
@@ -31,4 +31,11 @@ KERNEL reductions(const u32* xs, const float* ys, u32* words, float* floats) {
     if (threadIdx.x % 32 == 1) words[2] = second;
     if (threadIdx.x % 32 == 0) words[3] = total, floats[2] = largest;
     if (threadIdx.x == 0) words[4] = smallest;
+
+    // The compiler puts the last steps of these after the exit.
+    u32 parity = butterfly(x * 3, [](u32 a, u32 b) { return a ^ b; });
+    float nearest = downwards(y * y, least);
+    if (threadIdx.x % 32 != 0) return;
+    atomicAdd(&words[2], parity);
+    floats[3] = nearest;
 }
