@@ -9,7 +9,7 @@ mod code;
 mod compile;
 mod eval;
 mod op_set;
-mod patterns;
+mod packed;
 mod quote;
 mod settings;
 mod source;
@@ -22,7 +22,7 @@ pub use eval::{
     Decodings, EvalError, Evaluator, Expansions, InstructionBits, NoValues, Question, Recipe, Recorder, Sink, Terms,
 };
 pub use op_set::OpSet;
-pub use patterns::Patterns;
+pub use packed::Packed;
 pub use settings::{Relaxations, Settings};
 pub use source::{Source, Span, SpecError};
 pub use syntax::Pattern;

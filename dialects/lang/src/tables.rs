@@ -1,6 +1,6 @@
 //! What specs compile to. Built-in specs and those loaded at run time share this one form.
 
-use crate::{Body, OpSet, Patterns, Relaxations, Source, Span};
+use crate::{Body, OpSet, Packed, Pattern, Relaxations, Source, Span};
 use relane_ir::{Callee, OpId, Primitive, Registry, Term};
 use serde::{Deserialize, Serialize};
 
@@ -9,14 +9,14 @@ use serde::{Deserialize, Serialize};
 pub struct Spec {
     pub registry: Registry,
     /// Parallel to `registry.ops`.
-    pub semantics: Vec<Semantics>,
+    pub semantics: Vec<Packed<Semantics>>,
     pub rules: Vec<Rule>,
     pub settings: Vec<Setting>,
     pub guests: Vec<Guest>,
     pub register_files: Vec<RegisterFile>,
     pub sources: Vec<Source>,
     pub(crate) targets: Vec<String>,
-    pub(crate) functions: Vec<Function>,
+    pub(crate) functions: Vec<Packed<Function>>,
     pub(crate) formats: Vec<Format>,
     /// For each kind of operand, its methods: a symbol and a function.
     pub(crate) methods: Vec<Vec<(u16, u16)>>,
@@ -95,8 +95,8 @@ pub struct Rule {
     pub dialect: String,
     pub kind: RuleKind,
     pub root: OpId,
-    /// For the parameters of the root.
-    pub patterns: Patterns,
+    /// A pattern for each parameter of the root.
+    pub patterns: Packed<Vec<Pattern>>,
     /// What the classes of the root's operands must have among them.
     pub operand_ops: OpSet,
     /// The one target that it serves, if its dialect is among [`Spec::targets`], as an index into those.
@@ -104,7 +104,7 @@ pub struct Rule {
     /// The slots that the patterns bind.
     pub bindings: u16,
     /// The name of each slot.
-    pub variables: Vec<String>,
+    pub variables: Packed<Vec<String>>,
     pub guard: Option<Body>,
     pub relaxes: Relaxations,
     pub result: Body,

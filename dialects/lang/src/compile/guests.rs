@@ -67,7 +67,7 @@ impl Parser<'_, '_> {
             self.bind("self", false);
             fields.iter().for_each(|field| _ = self.bind(field.text, false));
             let qualified = format!("{}.{name}", self.spec.registry.records[index as usize].name);
-            let function = push(&mut self.spec.functions, Function { name: qualified, ..Function::default() });
+            let function = push(&mut self.spec.functions, Function { name: qualified, ..Function::default() }.into());
             let symbol = self.intern(name);
             self.spec.methods[index as usize].push((symbol, function));
             self.function(function)?;
@@ -146,7 +146,7 @@ impl Parser<'_, '_> {
 
         self.spec.registry.ops[op.0 as usize] = OpDef { name, params, traits: Traits::INSTRUCTION, ..OpDef::default() };
         let instruction = Some(Box::new(Instruction { format, given, own, kept, inputs, encoding, when, syntax }));
-        self.spec.semantics[op.0 as usize] =
+        *self.spec.semantics[op.0 as usize] =
             Semantics { span: word.span, means: Some(means), instruction, ..Semantics::default() };
         self.expect(";")
     }

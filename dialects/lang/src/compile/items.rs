@@ -102,7 +102,7 @@ impl<'s> Parser<'_, 's> {
                 Item::Enum(index) => self.members(index),
                 Item::Op(op) => {
                     let (def, semantics) = self.op(self.spec.registry[op].name.clone())?;
-                    (self.spec.registry.ops[op.0 as usize], self.spec.semantics[op.0 as usize]) = (def, semantics);
+                    (self.spec.registry.ops[op.0 as usize], *self.spec.semantics[op.0 as usize]) = (def, semantics);
                     Ok(())
                 }
                 Item::Record(index) => self.operand(index),

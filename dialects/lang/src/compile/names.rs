@@ -103,10 +103,12 @@ impl Names {
                 let format = push(&mut spec.formats, Format { name: name.clone(), ..Format::default() });
                 return self.formats.insert(name.clone(), format).map_or(Ok(()), |_| Err(taken()));
             }
-            "fn" => Item::Function(push(&mut spec.functions, Function { name: name.clone(), ..Function::default() })),
+            "fn" => {
+                Item::Function(push(&mut spec.functions, Function { name: name.clone(), ..Function::default() }.into()))
+            }
             "const" => Item::Const(push(
                 &mut spec.functions,
-                Function { name: name.clone(), is_const: true, ..Function::default() },
+                Function { name: name.clone(), is_const: true, ..Function::default() }.into(),
             )),
             "enum" => Item::Enum(push(&mut spec.registry.enums, EnumDef { name: name.clone(), members: Vec::new() })),
             "operand" => {
@@ -173,7 +175,7 @@ fn declare_setting(spec: &mut Spec, tokens: &[Token]) -> Parsed<()> {
 }
 
 fn new_op(spec: &mut Spec, name: &str) -> OpId {
-    spec.semantics.push(Semantics::default());
+    spec.semantics.push(Semantics::default().into());
     OpId(push(&mut spec.registry.ops, OpDef { name: name.to_owned(), ..OpDef::default() }))
 }
 

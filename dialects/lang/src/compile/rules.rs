@@ -16,7 +16,7 @@ impl Parser<'_, '_> {
             return Err(Fault::new("a rule's pattern must be an op", self.span_from(start)));
         };
         let bindings = self.locals.len() as u16;
-        let variables = self.locals.iter().map(|local| local.name.to_string()).collect();
+        let variables = Vec::from_iter(self.locals.iter().map(|local| local.name.to_string())).into();
         let (mut guard, mut relaxed) = (None, Vec::new());
         while !self.eat("=>") {
             if guard.is_none() && self.eat("when") {

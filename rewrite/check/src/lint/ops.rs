@@ -44,7 +44,7 @@ pub(super) fn check(spec: &Spec, targets: &[Target], op: OpId) -> Option<Finding
         operand_ops: Default::default(),
         target: None,
         bindings: 0,
-        variables: Vec::new(),
+        variables: Vec::new().into(),
         guard: None,
         relaxes: Relaxations::NONE,
         result: means,
