@@ -8,7 +8,8 @@ fn has_uniform() = inst[91];
 /// Many instructions have a second opcode for addresses with a uniform register.
 fn opcode_matches_address() = inst[11] == has_uniform();
 fn optional_ureg_at(at, present) = if present { [ureg_at(at)] } else { [] };
-fn offset_at(from, to) = signed(inst[from..to], to - from);
+/// As `signed`, but by a comparison, so that instructions which differ in their offset are decoded as one.
+fn offset_at(from, to) = inst[from..to] - if inst[from..to] >= 1 << (to - from - 1) { 1 << (to - from) } else { 0 };
 /// With no register to add it to, an offset is an address, and has no sign.
 fn sole_offset_at(from) = if reg_at(24) == reg(255) { inst[from..64] } else { offset_at(from, 64) };
 

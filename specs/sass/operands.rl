@@ -63,9 +63,12 @@ operand immediate(word) {
 
 fn signed_text(source) = "{source}";
 
+/// An instruction that asks for its address shares its expansion with no other, so this asks only if it must.
+fn is_among(addresses) = addresses != [] && address() in addresses;
+
 fn relocated(word) =
-    if address() in kernel.data_lows { low(data_address() + word) }
-    else if address() in kernel.data_highs { high(data_address() + word) }
+    if is_among(kernel.data_lows) { low(data_address() + word) }
+    else if is_among(kernel.data_highs) { high(data_address() + word) }
     else { u32(word) };
 
 operand banked(bank, offset) {

@@ -104,6 +104,7 @@ impl Trace {
         let (inputs, mut fixed, mut ranges) = (tracer.inputs.borrow(), tracer.fixed_bits.get(), Vec::new());
         for input in inputs.iter() {
             let field = Field::of(input.field);
+            fixed |= (input.kept_bits as u128) << field.start & input.field;
             match input.is_fixed() {
                 true => fixed |= input.field,
                 false => ranges.extend((input.range != (0..=field.mask as i64)).then(|| (field, input.range.clone()))),

@@ -1,11 +1,10 @@
 //! What each form of instruction means, as a recipe.
 
-use super::{LARGEST, Recipe, Recorder, Tracer};
+use super::{Input, LARGEST, Recipe, Recorder, Tracer};
 use crate::eval::{Evaluated, Evaluator};
 use crate::{Settings, Spec};
 use relane_ir::{Function, Instruction, OpId, Term, Traits};
 use rustc_hash::FxHashMap;
-use std::ops::RangeInclusive;
 
 /// Tracing a form that has fewer instructions would not pay.
 const FEWEST_INSTANCES: u32 = 3;
@@ -27,7 +26,7 @@ struct Form {
 struct Trace {
     mode: u32,
     /// For each of the instruction's numbers.
-    ranges: Vec<RangeInclusive<i64>>,
+    inputs: Vec<Input>,
     /// There is none for a form that must be evaluated each time.
     recipe: Option<Recipe>,
 }
@@ -78,11 +77,10 @@ impl Trace {
         let result = evaluator.expand_instruction(op, &open).map(|()| Term::Unit);
         drop(evaluator);
         let recipe = recorder.finish(result).filter(|_| !tracer.is_spoilt.get());
-        let ranges = tracer.inputs.borrow().iter().map(|input| input.range.clone()).collect();
-        Self { mode, ranges, recipe }
+        Self { mode, inputs: tracer.inputs.take(), recipe }
     }
 
     fn fits(&self, mode: u32, numbers: &[i64]) -> bool {
-        self.mode == mode && self.ranges.iter().zip(numbers).all(|(range, number)| range.contains(number))
+        self.mode == mode && self.inputs.iter().zip(numbers).all(|(input, &number)| input.admits(number))
     }
 }

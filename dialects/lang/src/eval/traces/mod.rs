@@ -2,8 +2,8 @@
 //!
 //! A traced evaluation has blanks in place of its integer inputs. A blank may be passed around, have a known number
 //! added, and name a register. Comparing it narrows the range of its input to that for which the comparison comes out
-//! the same, and any other use narrows it to the one value that it has now. So the outcome holds, with other numbers in
-//! its blanks, for all inputs within those ranges.
+//! the same, masking it keeps its low bits as they are, and any other use narrows it to the one value that it has now.
+//! So the outcome holds, with other numbers in its blanks, for all inputs that keep to those bounds.
 
 mod decoding;
 mod expansion;
@@ -39,6 +39,8 @@ struct Input {
     field: u128,
     value: i64,
     range: RangeInclusive<i64>,
+    /// A mask of the low bits that must be those of `value`.
+    kept_bits: i64,
 }
 
 /// An input plus a known number.
@@ -49,6 +51,11 @@ struct Blank {
 }
 
 impl Input {
+    #[inline]
+    fn admits(&self, number: i64) -> bool {
+        self.range.contains(&number) && (number ^ self.value) & self.kept_bits == 0
+    }
+
     fn is_fixed(&self) -> bool {
         self.range.start() == self.range.end()
     }
@@ -57,7 +64,8 @@ impl Input {
 impl Tracer {
     fn input(&self, field: u128, value: i64, range: RangeInclusive<i64>) -> Term {
         let is_same = |input: &Input| field != 0 && input.field == field;
-        let input = position_or_push(&mut *self.inputs.borrow_mut(), is_same, || Input { field, value, range });
+        let input =
+            position_or_push(&mut *self.inputs.borrow_mut(), is_same, || Input { field, value, range, kept_bits: 0 });
         self.term(Blank { input, offset: 0 })
     }
 
@@ -91,6 +99,11 @@ impl Tracer {
             true => *range.start()..=(bound - 1).min(*range.end()),
             false => bound.max(*range.start())..=*range.end(),
         };
+    }
+
+    /// Keeps the bits of a blank that a mask of low bits has.
+    fn keep_bits(&self, index: usize, mask: i64) {
+        self.inputs.borrow_mut()[self.blank(index).input].kept_bits |= mask;
     }
 
     /// Keeps a blank equal to `other`, or unequal.

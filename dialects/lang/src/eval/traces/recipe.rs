@@ -1,6 +1,6 @@
 //! The ops that an evaluation emitted, to be emitted again for other inputs.
 
-use super::{Blank, Tracer};
+use super::{Blank, LARGEST, Tracer};
 use crate::Spec;
 use crate::eval::calls::with_room;
 use crate::eval::steps::copy;
@@ -116,6 +116,25 @@ impl<'a> Recorder<'a> {
     }
 }
 
+impl Recorder<'_> {
+    /// For a constant that was made of a blank. Its number is that blank, as long as that fits the type as it is.
+    fn answer_for_blank(&self, question: Question, ty: Type, value: u32) -> Option<Term> {
+        let emitted = &self.ops[(value as usize).checked_sub(self.inputs)?];
+        let is_constant = self.spec.registry[emitted.op].primitive == Some(Primitive::Constant);
+        let (tracer, blank) = self.tracer.zip(emitted.blank).filter(|_| is_constant)?;
+        match question {
+            Question::IsConst => Some(Term::Bool(true)),
+            Question::Number => {
+                let (number, end) = (tracer.term(blank), ty.mask().min(LARGEST as u64) as i64);
+                let index = number.as_blank()?;
+                [0, end + 1].into_iter().for_each(|bound| tracer.cut(index, bound));
+                (0..=end).contains(&tracer.value(index)).then_some(number)
+            }
+            _ => None,
+        }
+    }
+}
+
 impl Sink for Recorder<'_> {
     fn emit(&mut self, op: OpId, ty: Type, mut attributes: u64, mut operands: &[Term]) -> Evaluated {
         let def = &self.spec.registry[op];
@@ -136,7 +155,10 @@ impl Sink for Recorder<'_> {
         Ok(if ty == Type::UNIT { Term::Unit } else { Term::Value(ty, (self.inputs + self.ops.len() - 1) as u32) })
     }
 
-    fn answer(&mut self, question: Question, _: Type, value: u32) -> Option<Evaluated> {
+    fn answer(&mut self, question: Question, ty: Type, value: u32) -> Option<Evaluated> {
+        if let Some(answer) = self.answer_for_blank(question, ty, value) {
+            return Some(Ok(answer));
+        }
         self.was_asked = true;
         self.is_spoilt |= question != Question::IsConst;
         if let Some(position) = (value as usize).checked_sub(self.inputs) {

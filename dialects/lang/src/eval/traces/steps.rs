@@ -1,6 +1,6 @@
 //! What each step does with blanks. One that has no case here gets numbers in their place.
 
-use super::Tracer;
+use super::{LARGEST, Tracer};
 use crate::code::{Action, Input, Step, Window};
 use crate::eval::steps::copy;
 use crate::eval::{Evaluated, Evaluator, integer};
@@ -172,6 +172,7 @@ impl<'a> Evaluator<'a> {
             (Eq | Ne, &Term::Int(other), _) => tracer.isolate(blank, other),
             (Lt | Ge, &Term::Int(other), true) | (Le | Gt, &Term::Int(other), false) => tracer.cut(blank, other),
             (Lt | Ge | Le | Gt, &Term::Int(other), _) => tracer.cut(blank, other.saturating_add(1)),
+            (And, &Term::Int(mask @ 0..LARGEST), _) if mask & (mask + 1) == 0 => tracer.keep_bits(blank, mask),
             (Add | Sub | Mul | And | Or | Xor, &Term::Value(ty @ (Type::U32 | Type::U64), _), _) => {
                 // It must fit the type, with or without a sign.
                 [-1 << 31, 1 << 32].into_iter().for_each(|bound| tracer.cut(blank, bound));
