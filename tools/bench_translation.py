@@ -71,9 +71,12 @@ def main() -> None:
         scratch, rounds = Path(folder), range(options.rounds)
         command = [options.relane, "translate", "--target=spirv", f"--out={scratch / 'out.spv'}", *passed_on]
         print(f"{'shader':<13}{'instructions':>12}{'µs each':>9}{'in a new process':>18}{'peak MB':>9}")
-        for code in shaders(scratch):
-            repeat = 4 if code.parent == scratch else 30
-            warm, cold = (min(translate(command, code, times, scratch) for _ in rounds) for times in (repeat, 0))
+        repeats = {code: 4 if code.parent == scratch else 30 for code in shaders(scratch)}
+        # The shaders take turns, so that a busy spell of the machine spoils few rounds of any one.
+        runs = [(code, times) for code, repeat in repeats.items() for times in (repeat, 0)]
+        timings = [{run: translate(command, *run, scratch) for run in runs} for _ in rounds]
+        for code, repeat in repeats.items():
+            warm, cold = (min(each[code, times] for each in timings) for times in (repeat, 0))
             times = f"{warm.microseconds:>9.1f}{cold.microseconds:>18.1f}"
             print(f"{code.stem:<13}{warm.instructions:>12}{times}{cold.peak_bytes / 1e6:>9.0f}", flush=True)
         print(f"saxpy, from start to exit: {statistics.median(whole_run(command) for _ in range(31)):.1f} ms")

@@ -28,6 +28,8 @@ simplify or_cases: (x & y) | (x & !y) => x;
 simplify xor_true: x ^ true => !x;
 simplify xor_ones: (x: int) ^ -1 => !x;
 simplify xor_again: (x ^ y) ^ y => x;
+/// Truth tables leave this, and NVIDIA's driver may get it wrong within a selection.
+simplify xor_with_part: (x: bool) ^ x & y => x & !y;
 simplify equal_booleans: (x: bool) == y => !(x ^ y);
 
 simplify equal_self: x == x => true;

@@ -15,6 +15,9 @@ lower high_of_signed_shift: high(sext(x: u32, u64) << const n) when n - 1 < 32 =
 /// NVIDIA's loses a loop's result if this guards a branch in the loop, and its opposite ends the loop.
 simplify spread_negation: negated(both(a, negated(b))) => either(negated(a), b);
 
+/// NVIDIA's loses a NaN's payload here, as a negation of floats would.
+simplify hide_sign_flip: bit_xor(cast(x: f32, u32), 0x80000000) => bit_xor(cast(x, u32), opaque(u32(0x80000000)));
+
 // lavapipe 22.3 drops a zero from a sum, and takes a product with one for zero.
 simplify hide_added_zero: float_add(x, const c) when number(bits(c)) == 0 => float_add(x, opaque(c));
 simplify hide_zero_factor: float_mul(x, const c) when !is_number(c) => float_mul(x, opaque(c));
