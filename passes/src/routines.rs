@@ -70,12 +70,12 @@ fn known_routines(spec: &Spec, kernel: &Kernel) -> Vec<Routine> {
 impl Finder<'_> {
     fn region(&mut self, builder: &mut Builder, region: RegionRef) {
         for id in std::mem::take(&mut builder.function[region].ops) {
-            let (function, op) = (&*builder.function, builder.function[id].clone());
+            let (function, op) = (&*builder.function, &builder.function[id]);
             let positions = 0..if op.id == gpu::BRANCH { op.results.len() } else { 0 };
             let places = positions.flat_map(|position| [(position, 0), (position, 1)]);
-            let sites = Vec::from_iter(places.filter_map(|(position, side)| self.site(function, &op, side, position)));
+            let sites = Vec::from_iter(places.filter_map(|(position, side)| self.site(function, op, side, position)));
             if sites.is_empty() {
-                op.regions.iter().for_each(|&nested| self.region(builder, nested));
+                op.regions.clone().into_iter().for_each(|nested| self.region(builder, nested));
             }
             sites.iter().for_each(|site| self.replace(builder, region, id, site));
             builder.function[region].ops.push(id);

@@ -4,6 +4,7 @@ use super::elements::Exports;
 use super::plan::{Array, Kind, Plan, Request};
 use super::steps::{Choices, Graph, MOST_ELEMENTS, StepId, closure};
 use super::trace::{Tracer, code_offset};
+use crate::definitions::is_pure;
 use crate::edit::{Edit, edit};
 use crate::{Context, PassError, dead_code};
 use relane_ir::{Function, Module, Op, OpRef, Type};
@@ -84,9 +85,7 @@ fn keep_host_pointers(spec: &Spec, function: &mut Function) {
     let mut relative = FxHashSet::default();
     edit(spec, function, |builder, op| {
         let op = builder.function[op].clone();
-        let follows = !spec.registry[op.id].is_effect()
-            && op.regions.is_empty()
-            && op.operands.iter().any(|operand| relative.contains(operand));
+        let follows = is_pure(spec, &op) && op.operands.iter().any(|operand| relative.contains(operand));
         if op.id == gpu::DATA_ADDRESS || follows {
             relative.extend(op.results.iter().copied());
         }

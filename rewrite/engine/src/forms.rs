@@ -131,8 +131,8 @@ impl<'a> Forms<'a> {
         let mut hopeful = self.candidates[all.clone()].iter().zip(all).filter(|(known, _)| known.may_match(present));
         let Some((first, index)) = hopeful.next() else { return Ways::None };
         let is_fallback = |(next, _): (&Candidate, _)| self.spec.rules[next.rule as usize].kind == RuleKind::Fallback;
-        let is_alone = || index < form.others().start || !form.is_legal && hopeful.next().is_none_or(is_fallback);
-        if first.verdict == Some(true) && { is_alone }() { Ways::One(index) } else { Ways::Unknown }
+        let mut is_alone = || index < form.others().start || !form.is_legal && hopeful.next().is_none_or(is_fallback);
+        if first.verdict == Some(true) && is_alone() { Ways::One(index) } else { Ways::Unknown }
     }
 
     #[inline(never)]

@@ -16,9 +16,10 @@ impl Spec {
                 pending.extend(parts);
             }
         }
-        let mut numbers = 0..;
+        let mut number = 0;
         for (semantics, is_sought) in self.semantics.iter_mut().zip(is_sought) {
-            semantics.as_set = is_sought.then(|| numbers.next()).flatten().map_or(OpSet::default(), OpSet::numbered);
+            semantics.as_set = if is_sought { OpSet::numbered(number) } else { OpSet::default() };
+            number += usize::from(is_sought);
         }
         for index in 0..self.rules.len() {
             self.rules[index].operand_ops = self.operand_ops(self.rules[index].root, &self.rules[index].patterns);

@@ -114,9 +114,7 @@ impl<'a> Recorder<'a> {
         let result = result.ok().filter(|_| !self.is_spoilt)?;
         Some(Recipe { ops: self.ops, result, most_operands, suits_constants: !self.was_asked })
     }
-}
 
-impl Recorder<'_> {
     /// For a constant that was made of a blank. Its number is that blank, as long as that fits the type as it is.
     fn answer_for_blank(&self, question: Question, ty: Type, value: u32) -> Option<Term> {
         let emitted = &self.ops[(value as usize).checked_sub(self.inputs)?];
